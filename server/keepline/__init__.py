@@ -1,0 +1,3 @@
+"""Keepline: a project memory for chat assistants. The public surface is the protocol and the command line."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,5 @@
+import sys
+
+from keepline.cli.main import main
+
+sys.exit(main())

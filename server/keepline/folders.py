@@ -1,0 +1,45 @@
+"""Where Keepline's own files live. Nothing here creates a folder until it is asked to."""
+
+import os
+from pathlib import Path
+
+_APP = "keepline"
+
+
+def data_folder() -> Path:
+    return _folder("user_data_path")
+
+
+def config_file() -> Path:
+    return _folder("user_config_path") / "config.toml"
+
+
+def log_file() -> Path:
+    return _folder("user_log_path") / "keepline.log"
+
+
+def model_folder() -> Path:
+    if chosen := os.environ.get("KEEPLINE_MODEL_DIR"):
+        return Path(chosen).expanduser().absolute()
+    return _platform_folder("user_cache_path") / "models"
+
+
+def make_private(folder: Path) -> None:
+    """Create a folder, and any missing parents, for its owner alone."""
+    if not folder.is_dir():
+        if folder.parent != folder:
+            make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def _folder(kind: str) -> Path:
+    if home := os.environ.get("KEEPLINE_HOME"):
+        return Path(home).expanduser().absolute()
+    return _platform_folder(kind)
+
+
+def _platform_folder(kind: str) -> Path:
+    import platformdirs
+
+    folder: Path = getattr(platformdirs.PlatformDirs(_APP, appauthor=False), kind)
+    return folder

@@ -1,0 +1,1 @@
+"""Clients for the language model that a user may configure."""

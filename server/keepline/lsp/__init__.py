@@ -1,0 +1,1 @@
+"""The language-server front. It translates, and decides nothing."""

@@ -1,0 +1,1 @@
+"""The MCP front. It translates, and decides nothing."""

@@ -1,0 +1,1 @@
+"""The rules: saving, suggesting, ageing, tidying, todos and the digest."""

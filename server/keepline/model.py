@@ -1,0 +1,123 @@
+"""The things Keepline remembers. All are immutable; change one with `_replace`."""
+
+import os
+from typing import Literal, NamedTuple, get_args
+
+Scope = Literal["workspace", "global", "scratch"]
+Status = Literal["active", "overflow", "forgotten", "expired", "superseded"]
+Relation = Literal["supersedes", "merged from", "conflicts with"]
+Period = Literal["day", "week", "month"]
+
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+STATUSES: tuple[Status, ...] = get_args(Status)
+SEARCHABLE: tuple[Status, ...] = ("active", "overflow")
+PERIODS: tuple[Period, ...] = get_args(Period)
+KINDS = ("preference", "convention", "procedure", "pointer", "pitfall", "credential_hint", "event", "fact", "note")
+
+MAX_TITLE = 200
+MAX_SUMMARY = 500
+MAX_BODY = 4096
+MAX_QUERY = 2000
+MAX_ITEMS = 20
+
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+_ID_CHARACTERS = _ID_LETTERS + "123456789"
+
+
+class Anchor(NamedTuple):
+    """A place in the work tree. Paths use `/` and are relative to the tree's root."""
+
+    path: str
+    lines: tuple[int, int] | None = None
+    symbol: str = ""
+    fingerprint: str = ""  # of the anchored code, never its text
+    former_paths: tuple[str, ...] = ()
+    branch: str = ""
+    mentioned: bool = False  # found in the note's text, not given in `files`
+
+    @property
+    def spec(self) -> str:
+        """The anchor as `files` spells it."""
+        if self.symbol:
+            return f"{self.path}#{self.symbol}"
+        if self.lines is None:
+            return self.path
+        first, last = self.lines
+        return f"{self.path}:{first}" if first == last else f"{self.path}:{first}-{last}"
+
+
+class Link(NamedTuple):
+    relation: Relation
+    id: str
+
+
+class Source(NamedTuple):
+    client: str = ""
+    how: str = "save"  # or keep, remember, import, merge
+    commit: str = ""
+    path: str = ""  # an imported note's file and line
+    line: int = 0
+    digest: str = ""  # of what was imported, to tell the user's edits from the file's
+
+
+class Note(NamedTuple):
+    id: str
+    title: str
+    summary: str
+    body: str = ""
+    kind: str = "note"
+    tags: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    derived: tuple[str, ...] = ()  # fields that Keepline filled in, and so may improve
+    scope: Scope = "workspace"
+    folder: str = ""  # where in the work tree it was saved from; "" is the root
+    status: Status = "active"
+    pinned: bool = False
+    mark: float | None = None  # the importance that was given, as opposed to the one computed
+    confidence: float | None = None
+    verbatim: bool = False  # the user keeps its personal data as written
+    expires: float | None = None
+    anchors: tuple[Anchor, ...] = ()
+    links: tuple[Link, ...] = ()
+    source: Source = Source()
+    version: int = 1
+    uses: int = 0
+    created: float = 0.0
+    updated: float = 0.0
+    last_used: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.summary}\n{self.body}"
+
+    def status_at(self, moment: float) -> Status:
+        """No timer marks a note expired, so its stored status may lag behind its date."""
+        lapsed = self.expires is not None and self.expires <= moment
+        return "expired" if lapsed and self.status in SEARCHABLE else self.status
+
+
+class Todo(NamedTuple):
+    id: str
+    content: str
+    period: Period
+    period_date: str  # the ISO date that was given, anywhere within the period
+    created: float
+    completed: float | None = None
+    note_id: str | None = None
+
+
+class Event(NamedTuple):
+    """A line of the access log. It names notes by id, so it holds none of their text."""
+
+    time: float
+    action: str
+    client: str
+    subject: str = ""  # a note's or a suggestion's id, or the endpoint that consent is about
+
+
+def new_id() -> str:
+    """Eight characters, starting with a letter so that nothing reads it as a number."""
+    first, *rest = os.urandom(8)
+    return _ID_LETTERS[first % len(_ID_LETTERS)] + "".join(_ID_CHARACTERS[byte % 32] for byte in rest)

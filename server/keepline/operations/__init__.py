@@ -1,0 +1,1 @@
+"""The one catalogue of operations: arguments, handlers and row wording."""

@@ -1,0 +1,1 @@
+"""Terms, keyword and vector candidates, ranking and the gate."""

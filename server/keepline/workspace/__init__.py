@@ -1,0 +1,1 @@
+"""Which workspace a folder belongs to, and anchors into its files."""
