@@ -1,0 +1,56 @@
+-- The server's code actions and lenses, as Neovim carries them out.
+local say = require('keepline.words')
+local server = require('keepline.server')
+local task = require('keepline.task')
+local ui = require('keepline.ui')
+
+local M = {}
+
+---Show what came of a command.
+---@param command { command: string, arguments: table[]? }
+---@param result keepline.Result
+function M.finished(command, result)
+  local operation = command.command:gsub('^keepline%.', '')
+  local argument = vim.tbl_get(command, 'arguments', 1) or {}
+  if argument.suggestionId then
+    require('keepline.suggestions').settle(argument.suggestionId, result)
+  end
+  local already_shown = operation == 'memory_keep' and not result.ok and result.code ~= 'failed'
+  if operation == 'memory_get' and result.ok then
+    require('keepline.note_buffer').open(require('keepline.workspace').folder(), result.note.id)
+  elseif not already_shown then
+    ui.report(result)
+  end
+end
+
+---"Remember this": ask what is worth remembering about the selected lines.
+---@param command lsp.Command
+---@param buf integer
+function M.remember(command, buf)
+  task.run(function()
+    if not M.is_anchorable(buf) then
+      return
+    end
+    local text =
+      ui.input(say('Remember (empty for the lines themselves): ', '记住（留空则记下所选内容）：'))
+    if text then
+      local arguments = vim.tbl_extend('force', command.arguments[1], { text = text ~= '' and text or nil })
+      ui.report(server.await(require('keepline.workspace').folder(buf), 'memory_remember', arguments))
+    end
+  end)
+end
+
+---The server reads anchored lines from disk, where unsaved edits would make them the wrong ones.
+function M.is_anchorable(buf)
+  if vim.bo[buf].modified then
+    ui.warn(
+      say(
+        'memory · write the file first, to anchor a note in it',
+        '记忆 · 请先保存文件，再把笔记锚定到其中'
+      )
+    )
+  end
+  return not vim.bo[buf].modified
+end
+
+return M
