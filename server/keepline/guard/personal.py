@@ -1,0 +1,71 @@
+"""Finds personal data: email addresses, phone, identity and card numbers, and labelled names."""
+
+from collections.abc import Iterator
+
+from keepline.guard.names import NAME, find_names
+from keepline.guard.numbers import ACCOUNT, CARD, IDENTITY, PHONE, find_numbers
+from keepline.guard.patterns import Finding, fold_width, lazy, sentence_before, words
+from keepline.wording import Phrase
+
+EMAIL = Phrase("an email address", "邮箱地址")
+MARKERS = {
+    EMAIL: "[email]",
+    PHONE: "[phone]",
+    IDENTITY: "[id number]",
+    CARD: "[card number]",
+    ACCOUNT: "[account number]",
+    NAME: "[name]",
+}
+
+
+def find_personal_data(text: str) -> list[Finding]:
+    """In the order of the text, and never overlapping."""
+    text = fold_width(text)
+    found: list[Finding] = []
+    candidates = (*_find_emails(text), *find_numbers(text), *find_names(text))
+    for finding in sorted(candidates, key=lambda finding: (finding.start, -finding.end)):
+        if not found or finding.start >= found[-1].end:
+            found.append(finding)
+    return found
+
+
+def _find_emails(text: str) -> Iterator[Finding]:
+    if "@" not in text:
+        return
+    for match in _ADDRESS().finditer(text):
+        if match["ending"].lower() in _NOT_DOMAINS or _is_role(match["mailbox"]):
+            continue
+        if not (_REMOTE_PATH().match(text, match.end()) or _LOGIN().search(sentence_before(text, match.start(), 80))):
+            yield Finding(EMAIL, *match.span())
+
+
+def _is_role(mailbox: str) -> bool:
+    name = mailbox.lower().partition("+")[0].rstrip("0123456789")
+    parts = _MAILBOX_PARTS().split(name)
+    return name in _ROLES or name in _PLACEHOLDERS or (len(parts) > 1 and not _ROLES.isdisjoint(parts))
+
+
+_ADDRESS = lazy(
+    r"(?<![A-Za-z0-9])(?P<mailbox>[A-Za-z0-9][\w.%+'-]{0,63}+)@(?:[A-Za-z0-9-]{1,63}\.){1,6}(?P<ending>[A-Za-z]{2,24})"
+    r"(?![A-Za-z0-9(])"
+)
+_MAILBOX_PARTS = lazy(r"[._-]")
+_REMOTE_PATH = lazy(r":[\w/~]")
+_LOGIN = lazy(r"(?:://(?:[^\s/]*:)?|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\w+(?: [\w~/.:=@-]+)?)* )$")
+# Endings of file names, systemd units and private hosts.
+_NOT_DOMAINS = words(
+    """png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml toml txt lock patch tgz gz html service
+    socket timer target mount slice local localhost internal lan svc gserviceaccount x latest"""
+)
+_ROLES = words(
+    """abuse accounts admin administrator alert alerts api backend billing bot bugs build builds careers ci compliance
+    conduct contact deploy dev developers devnull devops devs docs dba donotreply eng engineering feedback finance
+    frontend git github help helpdesk hello hostmaster hr incident incidents info infra it jobs legal list mailer
+    maintainers marketing monitoring news newsletter noc noreply notifications notify office oncall opensource ops
+    orders pager payments platform postmaster press privacy qa release releases reply reports root sa sales secops
+    security service sre staff support svc sysadmin team ubuntu webmaster on-call ec2-user"""
+)
+_PLACEHOLDERS = words(
+    """user username you your your.name your_email your-email yourname name email me someone somebody example foo bar
+    test demo first.last firstname.lastname xxx a b x"""
+)
