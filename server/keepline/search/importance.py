@@ -1,0 +1,34 @@
+"""How much a note is worth keeping at hand, from 0 to 1. It decides overflow and breaks ties in search."""
+
+import math
+import re
+
+from keepline.clock import DAY
+from keepline.model import Note
+
+# Paths, flags, versions, identifiers and code spans: words that only this project can tell you.
+_CONCRETE = re.compile(r"[0-9`]|[A-Za-z][_./:@-][A-Za-z]|[a-z][A-Z]|[A-Z]{2}")
+_STABILITY = 30 * DAY
+_NEVER_FORGOTTEN = 0.35
+
+
+def importance(note: Note, now: float) -> float:
+    return 1.0 if note.pinned else weigh(merit(note), note.uses, now - note.last_used)
+
+
+def merit(note: Note) -> float:
+    """The part that time and use don't change: the user's mark, or else length and density of concrete names."""
+    if note.mark is not None:
+        return note.mark
+    text = note.text
+    words = text[:400].split()
+    length = min(len(text) / 600, 1.0)
+    density = min(3 * sum(1 for word in words if _CONCRETE.search(word)) / max(len(words), 8), 1.0)
+    return round(0.35 + 0.1 * length + 0.15 * density, 2)
+
+
+def weigh(merit: float, uses: int, idle_seconds: float) -> float:
+    """A forgetting curve. Each use lifts the note, and makes it fade more slowly."""
+    retention = math.exp(-max(idle_seconds, 0.0) / (_STABILITY * (1 + math.log2(1 + uses))))
+    lifted = merit + (1 - merit) * 0.5 * uses / (uses + 1.5)
+    return lifted * (_NEVER_FORGOTTEN + (1 - _NEVER_FORGOTTEN) * retention)

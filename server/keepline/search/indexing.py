@@ -1,0 +1,68 @@
+"""Keeps a store's index in step with its notes."""
+
+import zlib
+
+from keepline.model import SEARCHABLE, Note
+from keepline.search import lexicon, terms
+from keepline.store.index import Entry
+from keepline.store.tables import Tables
+
+# Raise this whenever the same note would get other terms. A store indexed under a lower one is indexed anew.
+RECIPE = 1
+
+
+def index_note(tables: Tables, row: int, note: Note) -> None:
+    if note.status in SEARCHABLE:
+        tables.index.put(row, _entry(note), RECIPE)
+        tables.index.vectors.request(row, zlib.crc32(note.text.encode()))
+    else:
+        tables.index.withdraw(row)
+        tables.index.vectors.remove(row)
+
+
+def rebuild(tables: Tables) -> None:
+    """Index every note anew. Embeddings that still fit their notes, and what was learnt, are kept."""
+    tables.index.clear_terms()
+    for row, note in tables.notes.each_row():
+        index_note(tables, row, note)
+
+
+def kind_mark(kind: str) -> str:
+    return f"%{kind}"
+
+
+def tag_mark(tag: str) -> str:
+    return f"&{zlib.crc32(tag.casefold().strip('/').encode(errors='replace')):x}"
+
+
+def _entry(note: Note) -> Entry:
+    marks = {terms.exact_title(note.title), kind_mark(note.kind)}
+    for tag in note.tags:
+        path = tag.split("/")
+        marks.update(tag_mark("/".join(path[:depth])) for depth in range(1, len(path) + 1))
+    title = _terms(note.title, marks)
+    summary = _terms(" ".join((note.summary, *note.tags)), marks)
+    body = _terms(note.body, marks)
+    # Keywords mostly repeat the text, and should not count twice.
+    labels = _terms(" ".join((*note.keywords, *note.subjects, *(anchor.spec for anchor in note.anchors))), marks)
+    present = {*title, *summary, *body}
+    body += [term for term in dict.fromkeys(labels) if term not in present]
+    marks.update(map(terms.in_title, title))
+    return Entry(*(f" {' '.join(field)} " for field in (title, summary, body, sorted(marks))))
+
+
+def _terms(text: str, marks: set[str]) -> list[str]:
+    """The text's words in order, then the other terms that they give. Its stopwords are added to `marks`."""
+    words: list[str] = []
+    others: list[str] = []
+    for piece in terms.pieces(text):
+        if isinstance(piece, str):
+            words += terms.pairs(piece)
+            others += piece if len(piece) > 1 else ()
+            others += [concept for _, _, concepts in lexicon.chinese_concepts(piece) for concept in concepts]
+        else:
+            words += piece.stems
+            others += piece.wholes
+            marks.update(piece.fillers)
+    others += [concept for _, _, concepts in lexicon.english_concepts(words + others) for concept in concepts]
+    return words + others

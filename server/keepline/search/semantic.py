@@ -1,0 +1,183 @@
+"""The embedding model's life in one process: loading it off the calling thread, and embedding the notes that wait."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from keepline.search import models
+from keepline.store.database import Store
+from keepline.wording import Phrase, Refusal, clip
+
+if TYPE_CHECKING:
+    from keepline.search.encoder import Encoder, Matrix
+    from keepline.search.meaning import Meaning
+    from keepline.search.scan import Scanners
+
+Progress = Callable[[Phrase], contextlib.AbstractContextManager[Callable[[int, int], None]]]
+
+# A search embeds this many of the newest notes itself, so that a note is found by meaning as soon as it is saved.
+_AT_ONCE = 8
+_BATCH = 32
+
+
+class Semantic:
+    def __init__(self, notify: Callable[[Phrase], None], progress: Progress) -> None:
+        self._notify = notify
+        self._progress = progress
+        self._encoder: Encoder | None = None
+        self._scanners: Scanners | None = None
+        self._tried: object = None  # the installation that was last tried, so that a broken one is reported once
+        self._loading = threading.Lock()
+        self._queue_lock = threading.Lock()
+        self._queue: dict[Store, None] = {}
+        self._worker: threading.Thread | None = None
+        self._closed = False
+
+    @property
+    def loaded(self) -> bool:
+        return self._encoder is not None
+
+    def load(self) -> bool:
+        """Load the installed model, if that is not done, and say whether there is one to use."""
+        with self._loading:
+            installation = models.installation()
+            if installation != self._tried:
+                self._encoder = self._open(installation[0]) if installation else None
+                self._tried = installation
+            return self.loaded
+
+    def wake(self, stores: Iterable[Store]) -> None:
+        """Start loading the model and embedding what waits, without waiting for either."""
+        if not self.loaded and models.installation() == self._tried:
+            return
+        with self._queue_lock:
+            self._queue.update(dict.fromkeys(stores))
+            if self._worker is None and not self._closed:
+                self._worker = threading.Thread(target=self._work, name="keepline-embedding", daemon=True)
+                self._worker.start()
+
+    def meaning_of(self, text: str, stores: Sequence[Store]) -> "Meaning | None":
+        """A question's embedding, or None while there is no model to make it."""
+        if not self.loaded or not self.load():
+            return None
+        encoder, scanners = self._encoder, self._scanners
+        if encoder is None or scanners is None:
+            return None
+        from keepline.search.meaning import Meaning
+
+        for store in stores:
+            with contextlib.suppress(Refusal):  # a store that cannot be written can still be searched
+                _embed_newest(encoder, store, _AT_ONCE)
+        return Meaning(encoder, scanners, text)
+
+    def unembedded(self, stores: Iterable[Store]) -> int:
+        encoder = self._encoder
+        model = encoder.model if encoder else models.installed()
+        waiting = 0
+        for store in filter(Store.exists, stores):
+            with store.read() as tables:
+                vectors = tables.index.vectors
+                is_current = model is None or vectors.state()[0] == model.name
+                waiting += vectors.count_waiting() if is_current else tables.index.state().notes
+        return waiting
+
+    def catch_up(self, stores: Iterable[Store]) -> int:
+        """Embed every note that waits, and return how many that were."""
+        stores = list(filter(Store.exists, stores))
+        if not self.load() or not (total := self.unembedded(stores)):
+            return 0
+        done = 0
+        title = Phrase("Embedding notes", "正在为笔记生成向量")
+        with self._progress(title) if total > _AT_ONCE else contextlib.nullcontext(lambda *_: None) as report:
+            for store in stores:
+                while (
+                    not self._closed and (encoder := self._encoder) and (count := _embed_newest(encoder, store, _BATCH))
+                ):
+                    done += count
+                    report(done, max(done, total))
+        return done
+
+    def embed(self, texts: Sequence[str]) -> "Matrix":
+        """One unit vector for each text. The model must be loaded."""
+        assert self._encoder is not None
+        return self._encoder.embed(texts)
+
+    def headline_vectors(self, store: Store) -> "tuple[list[int], Matrix]":
+        """The rows of the embedded notes, and the unit vector of each one's title and summary."""
+        from keepline.search.passages import headlines
+
+        with store.read() as tables:
+            return headlines([item for batch in tables.index.vectors.after(0) for item in batch])
+
+    def close(self) -> None:
+        self._closed = True
+        if worker := self._worker:
+            worker.join(1.0)
+
+    def _open(self, model: models.Model) -> "Encoder | None":
+        try:
+            from keepline.search.encoder import Encoder
+            from keepline.search.scan import Scanners
+
+            encoder = Encoder(model)
+        except ImportError as error:
+            self._notify(
+                Phrase(
+                    f"Searching by keywords only: the model needs the `semantic` extra ({clip(str(error), 80)})",
+                    f"目前只按关键词搜索：模型需要安装 `semantic` 扩展（{clip(str(error), 80)}）",
+                )
+            )
+        except Exception as error:  # the runtime and the tokenizer each have errors of their own
+            self._notify(
+                Phrase(
+                    f"Searching by keywords only: the model is damaged ({clip(str(error), 80)}); "
+                    "run `keepline model download` to replace it",
+                    f"目前只按关键词搜索：模型已损坏（{clip(str(error), 80)}），请运行 `keepline model download` 重新下载",
+                )
+            )
+        else:
+            self._scanners = self._scanners or Scanners()
+            return encoder
+        return None
+
+    def _work(self) -> None:
+        while True:
+            with self._queue_lock:
+                stores, self._queue = list(self._queue), {}
+                if not stores or self._closed:
+                    self._worker = None
+                    return
+            for store in stores:
+                try:
+                    self.catch_up([store])
+                except Refusal as refusal:  # the next search tries again
+                    logging.getLogger(__name__).info("Embedding is put off: %s", refusal)
+                except Exception:
+                    logging.getLogger(__name__).exception("Embedding failed")
+
+
+def _embed_newest(encoder: "Encoder", store: Store, limit: int) -> int:
+    """Embed some waiting notes, outside any transaction. Returns how many were taken up."""
+    from keepline.search.passages import embed_note
+
+    name = encoder.model.name
+    with store.read() as tables:
+        is_current = tables.index.vectors.state()[0] == name or not tables.index.state().notes
+        stamps = tables.index.vectors.waiting(limit)
+        notes = tables.notes.at_rows(stamps) if stamps and is_current else {}
+    if not is_current:
+        with store.write() as tables:
+            tables.index.vectors.adopt(name)
+        return _embed_newest(encoder, store, limit)
+    if not notes:
+        return 0
+    embedded = {row: embed_note(encoder, note) for row, note in notes.items()}
+    with store.write() as tables:
+        vectors = tables.index.vectors
+        if vectors.state()[0] != name:
+            return 0
+        for row in sorted(embedded):
+            vectors.put(row, stamps[row], embedded[row])
+    return len(embedded)
