@@ -1,30 +1,29 @@
-"""What the user decided about tidy's proposals. It holds ids and version numbers, never a note's text."""
+"""What the user decided about tidy's proposals. It holds ids and numbers, never a note's text."""
 
 import json
 import sqlite3
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 SCHEMA: tuple[str, ...] = (
-    "CREATE TABLE tidy_ignored (proposal TEXT PRIMARY KEY) WITHOUT ROWID",
-    """CREATE TABLE tidy_applied (
-        proposal TEXT PRIMARY KEY, time REAL NOT NULL, kind TEXT NOT NULL, changes TEXT NOT NULL
-    ) WITHOUT ROWID""",
+    "CREATE TABLE tidy_ignored (proposal TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (proposal, key)) WITHOUT ROWID",
+    "CREATE TABLE tidy_applied (row INTEGER PRIMARY KEY, proposal TEXT NOT NULL UNIQUE, keeper TEXT, losers TEXT)",
 )
 
 
 class Change(NamedTuple):
-    """What applying a proposal did to one note."""
+    """What applying a proposal did to the note that stayed."""
 
     id: str
     version_before: int
     version_after: int
+    uses_added: int
 
 
-class Applied(NamedTuple):
-    proposal: str
-    time: float
-    kind: str
-    changes: tuple[Change, ...]
+class Decision(NamedTuple):
+    order: int
+    keeper: Change | None
+    losers: tuple[str, ...]
 
 
 class TidyRecords:
@@ -32,19 +31,28 @@ class TidyRecords:
         self._connection = connection
 
     def ignored(self) -> set[str]:
-        return {proposal for (proposal,) in self._connection.execute("SELECT proposal FROM tidy_ignored")}
+        return {key for (key,) in self._connection.execute("SELECT key FROM tidy_ignored")}
 
-    def ignore(self, proposal: str) -> None:
-        self._connection.execute("INSERT OR IGNORE INTO tidy_ignored VALUES (?)", (proposal,))
+    def ignore(self, proposal: str, keys: Iterable[str]) -> None:
+        """`keys` stand for what the proposal was about, which may come up again under another id."""
+        self._connection.executemany("INSERT OR IGNORE INTO tidy_ignored VALUES (?, ?)", [(proposal, k) for k in keys])
 
-    def applied(self, proposal: str) -> Applied | None:
-        query = "SELECT time, kind, changes FROM tidy_applied WHERE proposal = ?"
-        row = self._connection.execute(query, (proposal,)).fetchone()
-        return Applied(proposal, row[0], row[1], tuple(Change(*each) for each in json.loads(row[2]))) if row else None
+    def applied(self, proposal: str) -> Decision | None:
+        query = "SELECT row, keeper, losers FROM tidy_applied WHERE proposal = ?"
+        for order, keeper, losers in self._connection.execute(query, (proposal,)).fetchall():
+            change = json.loads(keeper)
+            return Decision(order, change and Change(*change), tuple(json.loads(losers)))
+        return None
 
-    def record(self, applied: Applied) -> None:
-        values = (applied.proposal, applied.time, applied.kind, json.dumps(applied.changes))
-        self._connection.execute("INSERT OR REPLACE INTO tidy_applied VALUES (?, ?, ?, ?)", values)
+    def record(self, proposal: str, keeper: Change | None, losers: Sequence[str]) -> None:
+        self._connection.execute(
+            "INSERT OR REPLACE INTO tidy_applied (proposal, keeper, losers) VALUES (?, ?, ?)",
+            (proposal, json.dumps(keeper), json.dumps(losers)),
+        )
+
+    def knows(self, proposal: str) -> bool:
+        query = "SELECT 1 FROM tidy_applied WHERE proposal = ?1 UNION SELECT 1 FROM tidy_ignored WHERE proposal = ?1"
+        return bool(self._connection.execute(query, (proposal,)).fetchall())
 
     def remove(self, proposal: str) -> None:
         self._connection.execute("DELETE FROM tidy_applied WHERE proposal = ?", (proposal,))

@@ -1,21 +1,21 @@
 """Tie a note to places in the work tree, and tell later whether those places still hold."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from keepline.model import MAX_ITEMS, Anchor
 from keepline.wording import Phrase, Refusal, clip
 from keepline.workspace.fingerprints import Code, Span
+from keepline.workspace.git import read_small
 from keepline.workspace.identity import Workspace
+from keepline.workspace.mentions import mentioned
 from keepline.workspace.symbols import find_definitions, first_use
 from keepline.workspace.tree import exists, path_within, read_source
 
 _LINES = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?::\d+)?(?:\s*[-–]\s*L?(\d{1,9})(?::\d+)?)?")
-_PATH_LIKE = r"[\w.@+~$\[\]/\\-]+"
-_BARE_NAMES = ("Dockerfile", "Gemfile", "Jenkinsfile", "Justfile", "Makefile", "Procfile", "Rakefile", "CODEOWNERS")
-_MOST_MENTIONS_TRIED = 60
+_MOST_FORMER_PATHS = 8
 
 
 class Verdict(NamedTuple):
@@ -33,7 +33,7 @@ def anchors_for(
         given = [_given(workspace, spec.strip(), previous) for spec in files if spec.strip()]
     anchors = {anchor.spec: anchor for anchor in given if not anchor.mentioned}
     covered = {path for anchor in anchors.values() for path in paths_of(anchor)}
-    for anchor in _mentioned(workspace, text, previous):
+    for anchor in mentioned(workspace, text, previous):
         if anchor.path not in covered and len(anchors) < MAX_ITEMS:
             anchors.setdefault(anchor.spec, anchor)
     return tuple(anchors.values())
@@ -43,7 +43,7 @@ def verdict(workspace: Workspace, anchors: Sequence[Anchor]) -> Verdict:
     """Judge anchors by the files as they are now. It is never stored, so it clears when the code comes back."""
     elsewhere = None
     for anchor in anchors:
-        if any(holds(workspace.root, anchor, path) for path in paths_of(anchor)):
+        if any(_holds(workspace.root, anchor, path) for path in paths_of(anchor)):
             continue
         if not _is_on_another_branch(workspace, anchor):
             return Verdict(True, _fault(workspace.root, anchor))
@@ -72,17 +72,16 @@ def read_lines(workspace: Workspace, spec: str) -> str:
             f"there is no text at {shown}; save the file, or give the note's text",
             f"{shown} 处没有文字；请先保存文件，或直接给出笔记内容",
         )
-    return _decode(selected, content)
+    try:
+        return selected.decode()
+    except UnicodeDecodeError:
+        raise Refusal(
+            "invalid", f"{shown} is not in UTF-8; give the note's text", f"{shown} 不是 UTF-8 编码；请直接给出笔记内容"
+        ) from None
 
 
 def paths_of(anchor: Anchor) -> tuple[str, ...]:
     return anchor.path, *anchor.former_paths
-
-
-def holds(root: Path, anchor: Anchor, path: str) -> bool:
-    """Whether the anchor's code is in the file at `path`. A file that we won't open only has to exist."""
-    content = read_source(root, path) if anchor.lines or anchor.symbol else None
-    return exists(root, path) if content is None else locate(anchor, content) is not None
 
 
 def locate(anchor: Anchor, content: bytes) -> Span | None:
@@ -100,10 +99,51 @@ def locate(anchor: Anchor, content: bytes) -> Span | None:
     return code.find(anchor.fingerprint, last_seen) if was_one_line else None
 
 
-def pinned_to_code(workspace: Workspace, anchor: Anchor) -> Anchor:
+def last_place(anchor: Anchor, content: bytes) -> Span:
+    """Where code that no longer holds most likely stood."""
+    code = Code(content)
+    first, last = anchor.lines or (1, 1)
+    span = _first_span(anchor, content) if anchor.symbol else code.successor(anchor.fingerprint, (first, last))
+    end = max(len(code), 1)
+    return span or (min(first, end), min(last, end))
+
+
+def renamed(anchor: Anchor, moves: Sequence[tuple[str, str]]) -> Anchor:
+    """After files or folders have moved. The old path stays too, for the branches that still have it."""
+    paths = paths_of(anchor)
+    moved = (new + path[len(old) :] for path in paths for old, new in moves if f"{path}/".startswith(f"{old}/"))
+    path = next(moved, anchor.path)
+    return anchor._replace(path=path, former_paths=tuple(old for old in paths if old != path)[:_MOST_FORMER_PATHS])
+
+
+def renewed(workspace: Workspace, anchor: Anchor) -> Anchor | None:
+    """The anchor on its code as that is now; on the whole file if its symbol is gone, and None if the file is."""
+    present = [path for path in paths_of(anchor) if exists(workspace.root, path)]
+    if not present:
+        return anchor if _is_on_another_branch(workspace, anchor) else None
+    path = next((path for path in present if _holds(workspace.root, anchor, path)), present[0])
+    anchor = renamed(anchor, [(anchor.path, path)])
+    content = _content(workspace.root, anchor, path)
+    if content is not None and not anchor.symbol:
+        anchor = anchor._replace(lines=locate(anchor, content) or last_place(anchor, content))
+    anchor = _fingerprinted(workspace, anchor)
+    return anchor if _holds(workspace.root, anchor, path) else anchor._replace(lines=None, symbol="", fingerprint="")
+
+
+def _holds(root: Path, anchor: Anchor, path: str) -> bool:
+    """Whether the anchor's code is in the file at `path`. A file that we won't open only has to exist."""
+    content = _content(root, anchor, path)
+    return exists(root, path) if content is None else locate(anchor, content) is not None
+
+
+def _content(root: Path, anchor: Anchor, path: str) -> bytes | None:
+    return read_source(root, path) if anchor.lines or anchor.symbol else None
+
+
+def _fingerprinted(workspace: Workspace, anchor: Anchor) -> Anchor:
     """The anchor with a fingerprint of what its lines or symbol hold now, on this branch."""
     anchor = anchor._replace(fingerprint="", branch=workspace.head().branch)
-    content = read_source(workspace.root, anchor.path) if anchor.lines or anchor.symbol else None
+    content = _content(workspace.root, anchor, anchor.path)
     span = None if content is None else _first_span(anchor, content)
     if content is None or span is None:
         return anchor
@@ -117,12 +157,12 @@ def _given(workspace: Workspace, spec: str, previous: tuple[Anchor, ...]) -> Anc
         named = _parse(workspace, spec)
         known = next((anchor for anchor in previous if anchor.spec == named.spec and not anchor.mentioned), None)
         if known is None:
-            return pinned_to_code(workspace, named)
-    still_holds = any(holds(workspace.root, known, path) for path in paths_of(known))
+            return _fingerprinted(workspace, named)
+    still_holds = any(_holds(workspace.root, known, path) for path in paths_of(known))
     is_whole_file = not known.lines and not known.symbol
     if is_whole_file or not exists(workspace.root, known.path) or (still_holds and known.fingerprint):
         return known
-    return pinned_to_code(workspace, known)
+    return _fingerprinted(workspace, known)
 
 
 def _parse(workspace: Workspace, spec: str) -> Anchor:
@@ -158,44 +198,6 @@ def _tree_path(workspace: Workspace, name: str) -> str | None:
     return path
 
 
-def _mentioned(workspace: Workspace, text: str, previous: tuple[Anchor, ...]) -> Iterator[Anchor]:
-    """A path that the text already named stays anchored though its file has gone: that is what makes it outdated."""
-    known = {path: anchor for anchor in previous if anchor.mentioned for path in paths_of(anchor)}
-    for name in _path_like_words(text):
-        bases = dict.fromkeys((workspace.folder, workspace.root))
-        present = (base / name for base in bases if Path(name).is_absolute() or _is_entry(base / name))
-        paths = (path_within(workspace.root, path) for path in present if path.is_relative_to(workspace.root))
-        path = next((path for path in paths if path and exists(workspace.root, path)), None)
-        tail = "/" + name.removeprefix("./").rstrip("/")
-        before = known.get(path or "") or next((known[old] for old in known if f"/{old}".endswith(tail)), None)
-        if before:
-            yield before
-        elif path and path != "." and ".git" not in path.split("/"):
-            yield Anchor(path, branch=workspace.head().branch, mentioned=True)
-
-
-def _is_entry(path: Path) -> bool:
-    """A cheap first sieve, since most words with a dot in them are not files."""
-    try:
-        path.lstat()
-    except (OSError, ValueError):
-        return False
-    return True
-
-
-def _path_like_words(text: str) -> list[str]:
-    # Chinese runs straight into a path, with no space; but a path may be Chinese too. So cut the text both ways.
-    words = re.findall(_PATH_LIKE, text, re.ASCII) + ([] if text.isascii() else re.findall(_PATH_LIKE, text))
-    words += re.findall(r"[`\"「“]([^`\"「」“”\n]{3,200})[`\"」”]", text)
-    trimmed = (word.replace("\\", "/").lstrip("[").rstrip(".]") for word in words)
-    names = (
-        word
-        for word in trimmed
-        if word in _BARE_NAMES or (re.search(r"\.[^\W\d]|\w/", word) and not word.startswith("//"))
-    )
-    return list(dict.fromkeys(names))[:_MOST_MENTIONS_TRIED]
-
-
 def _first_span(anchor: Anchor, content: bytes) -> Span | None:
     if not anchor.symbol:
         return anchor.lines or (1, 1)
@@ -204,7 +206,11 @@ def _first_span(anchor: Anchor, content: bytes) -> Span | None:
 
 
 def _is_on_another_branch(workspace: Workspace, anchor: Anchor) -> bool:
-    return bool(anchor.branch) and anchor.branch != workspace.head().branch
+    """Once that branch has been merged and deleted, the code should be here."""
+    if not workspace.repository or anchor.branch in ("", workspace.head().branch):
+        return False
+    git_folder, reference = workspace.repository.common_folder, f"refs/heads/{anchor.branch}"
+    return exists(git_folder, reference) or f" {reference}\n" in read_small(git_folder / "packed-refs", 4 << 20)
 
 
 def _fault(root: Path, anchor: Anchor) -> Phrase:
@@ -218,13 +224,3 @@ def _fault(root: Path, anchor: Anchor) -> Phrase:
     if find_definitions(read_source(root, path) or b"", anchor.symbol, path):
         return Phrase(f"{symbol} was rewritten", f"{symbol} 已被改写")
     return Phrase(f"{symbol} is gone from {name}", f"{name} 中已没有 {symbol}")
-
-
-def _decode(selected: bytes, content: bytes) -> str:
-    try:
-        return selected.decode()
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(content).best()
-        return selected.decode(guess.encoding if guess else "utf-8", "replace")

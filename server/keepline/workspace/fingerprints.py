@@ -17,7 +17,7 @@ _SURVIVING_SHARE = 0.8
 _MOST_LINES = 120
 _QUOTES = bytes.maketrans(b"'`", b'""')
 _IGNORED = b" \t\f\v,;"
-_PUNCTUATION = b"{}[]()<>/*#-=\"\\"
+_PUNCTUATION = b'{}[]()<>/*#-="\\'
 _FORMAT = re.compile(r"(\d{1,7}):(\d{1,7}):([0-9a-f]{6}):([0-9a-f]{6}):((?:[0-9a-f]{6})+)")
 
 
@@ -27,6 +27,11 @@ class _Print(NamedTuple):
     before: int  # the neighbouring lines, which tell copies apart
     after: int
     marks: tuple[int, ...]
+
+    @property
+    def reach(self) -> int:
+        """How far the code may have spread, with lines added within it."""
+        return 2 * self.length + 8
 
 
 class Code:
@@ -58,7 +63,7 @@ class Code:
         numbers, marks = self._marked((1, len(self)))
         starts = _copies(marks, known.marks, known.length)
         if not starts:
-            found = _most_alike(marks, known)
+            found = _most_alike(marks, known, _SURVIVING_SHARE)
             return (numbers[found[0]], numbers[found[1]]) if found else None
 
         def familiarity(start: int) -> int:
@@ -69,6 +74,22 @@ class Code:
         if len(starts) < known.copies and not familiarity(start):
             return None  # One copy went, and none of those left has the remembered neighbours.
         return numbers[start], numbers[start + known.length - 1]
+
+    def successor(self, fingerprint: str, last_seen: Span) -> Span | None:
+        """A guess at what replaced rewritten code: what lies between its neighbours, or else what is left of it."""
+        known = _parse(fingerprint)
+        if known is None:
+            return None
+        numbers, marks = self._marked((1, len(self)))
+        padded = [0, *marks, 0]
+        gaps = []
+        for start in (index for index in range(len(marks)) if padded[index] == known.before):
+            following = padded[start + 1 : start + 2 + known.reach]
+            if known.after in following and (length := following.index(known.after)):
+                gaps.append((start, start + length - 1))
+        nearest = min(gaps, key=lambda gap: abs(numbers[gap[0]] - last_seen[0]), default=None)
+        found = nearest or _most_alike(marks, known, _SURVIVING_SHARE / 2)
+        return (numbers[found[0]], numbers[found[1]]) if found else None
 
     def resembles(self, fingerprint: str, span: Span) -> bool:
         """Whether enough of the remembered lines are within the span."""
@@ -114,21 +135,20 @@ def _neighbours(marks: Sequence[int], start: int, end: int) -> tuple[int, int]:
     return marks[start - 1] if start else 0, marks[end] if end < len(marks) else 0
 
 
-def _most_alike(marks: Sequence[int], known: _Print) -> tuple[int, int] | None:
+def _most_alike(marks: Sequence[int], known: _Print, share: float) -> tuple[int, int] | None:
     """The tightest window that holds the most remembered lines, if it holds enough. One pass over the file."""
     wanted = Counter(known.marks)
     places = [index for index, mark in enumerate(marks) if mark in wanted]
-    widest = 2 * known.length + 8
     held: Counter[int] = Counter()
     shared = left = 0
     best, window = (0, 0), None
     for last in places:
         held[marks[last]] += 1
         shared += held[marks[last]] <= wanted[marks[last]]
-        while last - (first := places[left]) >= widest or held[marks[first]] > wanted[marks[first]]:
+        while last - (first := places[left]) >= known.reach or held[marks[first]] > wanted[marks[first]]:
             shared -= held[marks[first]] <= wanted[marks[first]]
             held[marks[first]] -= 1
             left += 1
         if (shared, first - last) > best:
             best, window = (shared, first - last), (first, last)
-    return window if best[0] >= _SURVIVING_SHARE * len(known.marks) else None
+    return window if best[0] >= share * len(known.marks) else None

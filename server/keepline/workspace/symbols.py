@@ -18,12 +18,15 @@ _STATEMENTS = (
 # What stands before and after the name on a line that defines it, the surest shape first.
 _SHAPES = (
     # def name, func (s *Server) name, function M.name, CREATE TABLE IF NOT EXISTS name
-    (rf"(?:^|[\s(#])(?:{_KEYWORDS})\*?\s+(?:\([^)]*\)\s*|<[^>]*>\s*|mut\s+|if not exists\s+|\w+[.:]|\"\w+\"\s+)?\"?$", ""),
+    (
+        rf"(?:^|[\s(#])(?:{_KEYWORDS})\*?\s+(?:\([^)]*\)\s*|<[^>]*>\s*|mut\s+|if not exists\s+|\w+[.:]|\"\w+\"\s+)?\"?$",
+        "",
+    ),
     # public int name(…) {, name(…) {
-    (rf"^\s*(?!(?:{_STATEMENTS})\b)[\w<>\[\],*&:?@~ \t]*$", r"\s*(?:<[^>]*>)?\((?:.*\{|.*=>)"),
-    (rf"^\s*(?!(?:{_STATEMENTS})\b)[\w<>\[\],*&:?@~ \t]*[\w>\]*&?](?:\s+[*&]*|::)$", r"\s*(?:<[^>]*>)?\("),
+    (rf"^\s*+(?!(?:{_STATEMENTS})\b)[\w<>\[\],*&:?@~ \t]*$", r"\s*(?:<[^>]*>)?\((?:.*\{|.*=>)"),
+    (rf"^\s*+(?!(?:{_STATEMENTS})\b)[\w<>\[\],*&:?@~ \t]*[\w>\]*&?](?:\s+[*&]*|::)$", r"\s*(?:<[^>]*>)?\("),
     # name = …, name: …, "name": …, [name]
-    (r"^\s*(?:[\w<>\[\],*&?.]+[ \t.]+){0,6}[\"'$@*]?$", r"[\"'?]?\s*(?:=(?!=)|:|\?=|<-)"),
+    (r"^\s*+(?:[\w<>\[\],*&?]++[ \t.]++){0,6}[\"'$@*]?$", r"[\"'?]?\s*(?:=(?!=)|:|\?=|<-)"),
     (r"^\s*\[+$", r"\]"),
 )
 _COMMENTS = ("//", "/*", "* ", "# ", "-- ", ";")
@@ -84,7 +87,9 @@ def _last_line(lines: Sequence[str], start: int) -> int:
         if is_table:
             if text.startswith("["):
                 break
-        elif _indent(line) <= depth and not text.startswith(_CONTINUATIONS):
+        elif _indent(line) < depth:
+            break
+        elif _indent(line) == depth and not text.startswith(_CONTINUATIONS):
             return number if text.startswith("}") or text.rstrip(";,)") == "end" else last
         last = number
     return last

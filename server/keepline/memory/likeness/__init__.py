@@ -1,9 +1,16 @@
 """Whether two notes say the same thing, contradict each other, or only look alike."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from keepline.model import Note
+from keepline import clock
+from keepline.model import SEARCHABLE, Note
+from keepline.store.tables import Tables
 from keepline.wording import Phrase
+
+_CANDIDATES = 4
+_MOST_NAMED = 3
+# A line in a save's reply interrupts the user, so it needs more evidence than a proposal that they asked for.
+_SAVE_MARGIN = 0.03
 
 
 class Lookalike(NamedTuple):
@@ -12,8 +19,23 @@ class Lookalike(NamedTuple):
     reason: Phrase
 
 
-def lookalikes(tables: Any, note: Note) -> list[Lookalike]:
+def lookalikes(tables: Tables, note: Note) -> list[Lookalike]:
+    """The likely duplicates and contradictions of a note just saved, likeliest first. It goes by words alone."""
+    # Imported here, since a search needs none of them.
+    from keepline.memory.likeness.judge import are_comparable, crowding_margin, judge
+    from keepline.memory.likeness.reading import read, rivals_of
     from keepline.search.neighbours import neighbours
 
-    same = (other for other in neighbours(tables, note, 4) if other.id != note.id and other.summary == note.summary)
-    return [Lookalike(other, "duplicate", Phrase("the same summary", "摘要相同")) for other in same]
+    reading = read(note.title, note.summary)
+    candidates = neighbours(tables, note, _CANDIDATES)
+    if rivals := rivals_of(reading):  # "npm" shares no word with "pnpm"
+        candidates += neighbours(tables, note._replace(title="", summary=" ".join(rivals)), 2)
+    margin = _SAVE_MARGIN + crowding_margin(tables.notes.searchable_count())
+    now = clock.now()
+    found = []
+    for other in {other.id: other for other in candidates}.values():
+        is_candidate = other.status_at(now) in SEARCHABLE and are_comparable(note, other)
+        if is_candidate and (likeness := judge(reading, read(other.title, other.summary), margin=margin)):
+            found.append((likeness.closeness, Lookalike(other, likeness.relation, likeness.reason)))
+    found.sort(key=lambda pair: pair[0], reverse=True)
+    return [lookalike for _, lookalike in found[:_MOST_NAMED]]

@@ -31,6 +31,7 @@ _UNITS = {
     ("size", 2**10): "kb kib kilobyte kilobytes",
     ("size", 2**20): "mb mib mi megabyte megabytes 兆",
     ("size", 2**30): "gb gib gi gigabyte gigabytes",
+    ("", 10): "成",
     ("", 1000): "k thousand 千",
     ("", 10_000): "万",
     ("", 10**6): "million",
@@ -47,6 +48,7 @@ _IDIOMS = {
     "half a year": "6 months",
     "a fortnight": "14 days",
     "fortnightly": "14 days",
+    "a single": "1",
     "半小时": "30分钟",
     "半个小时": "30分钟",
     "半年": "6月",
@@ -82,7 +84,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"|\b(?P<english>(?:{number}|(?:one|an?)(?=[ -](?:{spans}|hundred|thousand|million)\b))"
         rf"(?:[ -](?:one|{number}|hundred))*)\b"
         # 一 alone is mostly part of a word, as in 统一 and 一律; and 周二 is a day.
-        r"|(?<![周期统唯\d])(?P<chinese>[一二两三四五六七八九十][零一二两三四五六七八九十百千万]+|[二两三四五六七八九十]"
+        r"|(?<![周期统唯第\d])(?P<chinese>[一二两三四五六七八九十][零一二两三四五六七八九十百千万]+|[二两三四五六七八九十]"
         r"|一(?=个?(?:秒|分钟|小时|天|周|月|年)))"
     )
     numeric = (

@@ -1,0 +1,117 @@
+"""Anchors after the save: finding a file's notes, following renames, and confirming that a note still holds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from keepline import clock
+from keepline.memory.checks import checked
+from keepline.memory.context import Context, existing
+from keepline.memory.writing import put_note, revise
+from keepline.model import SEARCHABLE, Anchor, Draft, Note
+from keepline.store.database import Store
+from keepline.wording import Refusal, clip
+from keepline.workspace.anchors import Verdict, anchors_for, last_place, locate, paths_of, renamed, renewed, verdict
+from keepline.workspace.fingerprints import Span
+from keepline.workspace.identity import Workspace
+from keepline.workspace.tree import path_within, read_source
+
+
+class Placed(NamedTuple):
+    note: Note
+    lines: Span  # the first line for a note on the whole file; where its code last was for an outdated one
+    verdict: Verdict
+
+
+class Confirmed(NamedTuple):
+    note: Note
+    dropped: tuple[str, ...]  # the anchors whose file or symbol is gone
+
+
+def notes_in(context: Context, file: Path) -> list[Placed]:
+    """The notes anchored in a file, top to bottom. The file is read only if there is one."""
+    workspace = context.require_workspace()
+    path = path_within(workspace.root, file)
+    if path is None:
+        return []
+    now = clock.now()
+    notes: list[Note] = []
+    for store in _anchoring_stores(context):
+        with store.read() as tables:
+            notes += [note for note in tables.notes.anchored_in(path) if note.status_at(now) in SEARCHABLE]
+    anchored = [(note, anchor) for note in notes for anchor in note.anchors if path in paths_of(anchor)]
+    content = read_source(workspace.root, path) if any(anchor.spec != anchor.path for _, anchor in anchored) else None
+    placed = filter(None, (_placed(workspace, note, anchor, content) for note, anchor in anchored))
+    return sorted({(each.note.id, each.lines): each for each in placed}.values(), key=lambda each: each.lines)
+
+
+def follow_renames(context: Context, renames: Sequence[tuple[Path, Path]]) -> int:
+    """Add the new path of each file or folder to its anchors, and return how many notes had one."""
+    root = context.require_workspace().root
+    inside = [(path_within(root, old), path_within(root, new)) for old, new in renames]
+    moves = [(old, new) for old, new in inside if old and new and old != new]
+    followed = 0
+    for store in _anchoring_stores(context):
+        with store.read() as tables:
+            ids = {note.id for old, _ in moves for note in tables.notes.anchored_under(old)}
+        if not ids:
+            continue
+        with store.write() as tables:
+            for note in filter(None, map(tables.notes.get, ids)):
+                # What the note says is as it was, so this makes no version.
+                put_note(tables, note._replace(anchors=tuple(renamed(anchor, moves) for anchor in note.anchors)))
+                followed += 1
+    return followed
+
+
+def confirm(context: Context, note_id: str, files: tuple[str, ...] | None = None) -> Confirmed:
+    """The user says that a note still holds: anchor it to the code as it is now, or to `files`."""
+    scope = context.find(note_id).scope
+    if files and scope == "global":
+        raise Refusal(
+            "invalid",
+            "a global note can't point at files; move it to the workspace first",
+            "全局笔记不能关联文件，请先把它移到工作区",
+        )
+    checked(Draft(files=files), context.settings)
+    with context.store(scope).write() as tables:
+        before = existing(tables, note_id)
+        anchors, dropped = _confirmed_anchors(context, before, files)
+        note = revise(tables, before, before._replace(anchors=anchors, last_used=clock.now()))
+        tables.events.add(context.event("confirmed", note_id))
+    return Confirmed(note, dropped)
+
+
+def _confirmed_anchors(
+    context: Context, note: Note, files: tuple[str, ...] | None
+) -> tuple[tuple[Anchor, ...], tuple[str, ...]]:
+    if not files and not note.anchors:
+        return (), ()
+    workspace = context.require_workspace()
+    if files is None:
+        pairs = [(anchor, renewed(workspace, anchor)) for anchor in note.anchors]
+        kept = {new.spec: new for _, new in pairs if new}
+        return tuple(kept.values()), tuple(old.spec for old, new in pairs if not new or new.symbol != old.symbol)
+    anchors = anchors_for(workspace, files, note.text, ())
+    for anchor in anchors:
+        if (current := renewed(workspace, anchor)) is None or current.symbol != anchor.symbol:
+            raise Refusal(
+                "invalid",
+                f"{clip(anchor.spec, 60)} was not found; name code that exists",
+                f"找不到 {clip(anchor.spec, 60)}，请指定现有的代码",
+            )
+    return anchors, ()
+
+
+def _anchoring_stores(context: Context) -> list[Store]:
+    return [store for store in (context.store(), context.store("scratch")) if store.exists()]
+
+
+def _placed(workspace: Workspace, note: Note, anchor: Anchor, content: bytes | None) -> Placed | None:
+    if content is None or anchor.spec == anchor.path:
+        return Placed(note, anchor.lines or (1, 1), Verdict(False, None))
+    if lines := locate(anchor, content):
+        return Placed(note, lines, Verdict(False, None))
+    state = verdict(workspace, [anchor])
+    # With no fault found, the code lives on under the file's other name.
+    return Placed(note, last_place(anchor, content), state) if state.reason else None

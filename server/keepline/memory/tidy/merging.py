@@ -1,0 +1,51 @@
+"""One note out of several, losing nothing that any of them says."""
+
+from collections.abc import Sequence
+
+from keepline.model import MAX_BODY, MAX_ITEMS, Link, Note
+from keepline.titles import title_key
+
+
+def merged(keeper: Note, others: Sequence[Note], introduction: str = "") -> Note | None:
+    """The keeper with the others' text, tags, anchors and counts. None if one note can't hold all that.
+
+    `introduction` is a rewording of the whole. It goes first if there is room, and never replaces the notes' own words.
+    """
+    notes = (keeper, *others)
+    body = keeper.body
+    for other in others:
+        body = _joined(body, _unsaid(other, keeper._replace(body=body).text))
+    tags = _distinct([tag for note in notes for tag in note.tags])
+    anchors = {anchor.spec: anchor for note in reversed(notes) for anchor in note.anchors}
+    if len(body) > MAX_BODY or len(tags) > MAX_ITEMS or len(anchors) > MAX_ITEMS:
+        return None
+    introduced = _joined(introduction, body)
+    expiries = [note.expires for note in notes if note.expires is not None]
+    return keeper._replace(
+        body=introduced if len(introduced) <= MAX_BODY else body,
+        tags=tags,
+        anchors=tuple(anchors[spec] for spec in dict.fromkeys(each.spec for note in notes for each in note.anchors)),
+        links=(*keeper.links, *(Link("merged from", other.id) for other in others)),
+        folder=min((note.folder for note in notes), key=len),
+        pinned=any(note.pinned for note in notes),
+        verbatim=any(note.verbatim for note in notes),
+        mark=max((note.mark for note in notes if note.mark is not None), default=None),
+        expires=max(expiries) if len(expiries) == len(notes) else None,
+        uses=sum(note.uses for note in notes),
+        last_used=max(note.last_used for note in notes),
+    )
+
+
+def _unsaid(note: Note, said: str) -> str:
+    """The note's title, which people search by, and whatever else of it is not there already."""
+    rest = _joined(*(part for part in (note.summary, note.body) if part.strip() not in said))
+    return _joined(f"## {note.title}", rest) if rest or title_key(note.title) not in title_key(said) else ""
+
+
+def _joined(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part.strip())
+
+
+def _distinct(tags: Sequence[str]) -> tuple[str, ...]:
+    first_spellings = {tag.casefold(): tag for tag in reversed(tags)}
+    return tuple(dict.fromkeys(first_spellings[tag.casefold()] for tag in tags))
