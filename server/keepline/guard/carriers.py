@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from keepline.guard.patterns import Finding, LazyPattern, lazy
-from keepline.guard.values import could_be_key, could_be_password, is_chosen_word, is_masked, is_random
+from keepline.guard.values import could_be_key, could_be_password, is_chosen_word, is_made_up, is_masked, is_random
 from keepline.wording import Phrase
 
 
@@ -28,6 +28,10 @@ def _is_password(value: str) -> bool:
     return could_be_password(value) or is_chosen_word(value)
 
 
+def _is_filled_in(value: str) -> bool:
+    return not (is_masked(value) or is_made_up(value))
+
+
 def _has_random_part(path: str) -> bool:
     return any(len(part) >= 16 and is_random(part) and not is_masked(part) for part in path.split("/"))
 
@@ -45,6 +49,8 @@ def _is_basic_login(value: str) -> bool:
 _VALUE = r"""["']?(?P<value>[!#-&(-_a-~]{4,200})"""
 _SAME_COMMAND = r"\b[^\n|;]{0,160}?\s"
 _IN_COMMAND = Phrase("a password in a command", "命令行中的密码")
+_IN_CONNECTION = Phrase("a password in a connection string", "连接串中的密码")
+_WEBHOOK = Phrase("a webhook's secret address", "Webhook 的私密地址")
 _IN_HEADER = Phrase("an authorization header", "认证请求头")
 
 _CARRIERS = (
@@ -61,13 +67,22 @@ _CARRIERS = (
         could_be_key,
     ),
     _Carrier(
-        Phrase("a password in a connection string", "连接串中的密码"),
+        _IN_CONNECTION,
         ("@",),
         lazy(r"(?:\b\w{1,40}:(?=[^\s/@]{4,80}@(?:tcp|unix)\()|(?:thin:|sqlplus )\w{1,40}/)(?P<value>[^\s/@]{4,80})@"),
         _is_password,
     ),
     _Carrier(
-        Phrase("a webhook's secret address", "Webhook 的私密地址"),
+        _IN_CONNECTION,
+        ("pgpass", ":543"),
+        lazy(r"(?<![\w.*/-])[\w.*-]{1,80}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(?P<value>[!-_a-~]{4,200})"),
+        _is_password,
+    ),
+    _Carrier(
+        _WEBHOOK, ("zapier",), lazy(r"hooks\.zapier\.com/hooks/catch/\d{4,12}/(?P<value>\w{6,12})"), _is_filled_in
+    ),
+    _Carrier(
+        _WEBHOOK,
         ("hook", "hc-ping", "ftqq", "api.day.app", "infura", "alchemy"),
         lazy(
             r"(?i)(?:://(?:hooks?\.|[\w.-]{1,60}\.webhook\.|hc-ping|sctapi\.ftqq|api\.day\.app)[\w.-]{0,60}"
@@ -77,9 +92,9 @@ _CARRIERS = (
         _has_random_part,
     ),
     _Carrier(
-        Phrase("a signed URL", "带签名的 URL"),
-        ("sig", "key=", "code="),
-        lazy(r"(?i)[?&](?:sig|sign|(?:x-(?:amz|goog|oss)-)?signature|key|code)=(?P<value>[\w%+/=-]{20,200})"),
+        Phrase("a key or signature in a URL", "URL 中的密钥或签名"),
+        ("sig", "key=", "appid=", "code="),
+        lazy(r"(?i)[?&](?:sig|sign|(?:x-(?:amz|goog|oss)-)?signature|key|appid|code)=(?P<value>[\w%+/=-]{20,200})"),
         could_be_key,
     ),
     _Carrier(_IN_HEADER, ("basic ",), lazy(r"\bBasic (?P<value>[A-Za-z0-9+/]{12,400})"), _is_basic_login),
@@ -127,7 +142,7 @@ _CARRIERS = (
         _IN_COMMAND,
         ("identified ", "htpasswd"),
         lazy(
-            rf"(?i)(?:identified (?:with \w{{1,40}} )?by|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,40}}) {_VALUE}"
+            rf"(?i)(?:identified (?:with \w{{1,40}} )?by(?= ['\"]| \w{{1,60}};)|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,40}}) {_VALUE}"
         ),
         _is_password,
     ),

@@ -1,5 +1,6 @@
 """A person's name, where a label marks it. Services, files and CI steps have a `Name:` too."""
 
+import re
 from collections.abc import Iterator
 
 from keepline.guard.patterns import Finding, lazy, sentence_before, words
@@ -12,7 +13,7 @@ def find_names(text: str) -> Iterator[Finding]:
     lowered = text.lower()
     if any(sign in lowered for sign in ("name", "contact", "customer", "holder", "patient", "姓名", "联系人")):
         for match in _LATIN().finditer(text):
-            if _is_person(match["label"], match["name"], sentence_before(text, match.start(), 20)):
+            if _is_person(match, sentence_before(text, match.start(), 20)):
                 yield Finding(NAME, *match.span("name"))
     if not text.isascii():
         for match in _CHINESE().finditer(text):
@@ -20,26 +21,28 @@ def find_names(text: str) -> Iterator[Finding]:
                 yield Finding(NAME, *match.span("name"))
 
 
-def _is_person(label: str, name: str, before: str) -> bool:
-    parts = name.lower().split()
+def _is_person(match: re.Match[str], before: str) -> bool:
+    label, parts = match["label"], match["name"].lower().split()
     if any(part in _THINGS or part.endswith(("tion", "ment", "ware")) for part in parts):
         return False
     if label.lower() == "name" and _QUALIFIED().search(before):
         return False
-    if parts[0] in _GIVEN_NAMES:
+    if label.lower() not in ("name", "contact", "customer"):
         return True
-    if label.lower() in ("name", "contact", "customer"):
-        return len(parts) > 1 and label != "name"  # in lower case it is a key of a configuration file
-    return True
+    familiar = parts[0] in _GIVEN_NAMES
+    if label == "name" or '"' in match[0] or "'" in match["gap"]:  # a key in code or configuration
+        return familiar and len(parts) > 1
+    return familiar or (len(parts) > 1 and not _PRODUCT().search(match["name"]))
 
 
 _WORD = r"(?:[A-ZÀ-Þ](?:[a-zß-ž]{1,20}|['’](?=[A-Z]))(?:-?[A-Z][a-zß-ž]{1,20})?)"
 _LATIN = lazy(
     r"(?<![\w.-])(?P<label>(?i:(?:full|first|last|given|family|real|legal|customer|contact|employee|patient|user's|my"
     r"|his|her|client's)[ _]?name|surname|name|contact(?: person)?|customer|patient|(?:card|account )holder)|姓名|联系人)"
-    r"""(?:["'*]{0,2} ?:|(?<=[ _]name) is)[ *"']{0,4}"""
+    r"""(?P<gap>(?:["'*]{0,2} ?:|(?<=[ _]name) is)[ *"']{0,4})"""
     rf"(?P<name>(?:(?:Mrs?|Ms|Dr)\. )?{_WORD}(?: (?:[A-Z]\. |van |von |de |der |da |bin |al-){{0,2}}{_WORD}){{0,3}})(?![\w/(])"
 )
+_PRODUCT = lazy(r"[a-z]{4}[A-Z]|(?:ing|ity|ics|ions?|ser|ver|ogs)\b")
 _QUALIFIED = lazy(r"[A-Za-z] $")  # "Service name:"
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金"
@@ -47,7 +50,7 @@ _SURNAMES = (
     "張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧葉蘇"
 )
 _CHINESE = lazy(
-    r"""(?:(?:姓名|名字|联系人|收件人|收货人|持卡人|开户人|(?<![\w ])[Nn]ame)["*]{0,2} ?:|姓名[是为]|姓名 |我叫)[ *"“「]{0,4}"""
+    r"""(?:(?:姓名|名字|联系人|收件人|收货人|持卡人|开户人|(?<![\w])(?<![A-Za-z] )Name)["*]{0,2} ?:|姓名[是为]|姓名 |我叫)[ *"“「]{0,4}"""
     rf"(?P<name>(?:欧阳|司马|上官|诸葛|皇甫|慕容|[{_SURNAMES}])(?:(?!电话|手机|邮箱|身份|[的是在和])[一-鿿]){{1,2}})"
 )
 _CHINESE_NON_PERSON = lazy(
@@ -59,7 +62,8 @@ _THINGS = words(
     gateway group inc install internal job key last lead lint linux ltd main manager my name new node none optional ops
     order payment payments pipeline platform plugin portal prod project python queue release report required review run
     runner search security server service setup site staging store string studio support sync system team test tests
-    text token tool tools unknown update user web worker workflow your corp"""
+    text token tool tools unknown update user web worker workflow your corp azure chrome github google grafana jenkins kafka mysql nginx postgres react redis spring visual
+    account basic batch folder hours instance profile query smoke nightly"""
 )
 _GIVEN_NAMES = words(
     """aaron adam ahmed aisha alex alice amanda amy ana andrew anna ben bob brian carlos carol charles chen chris daniel

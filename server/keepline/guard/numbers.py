@@ -111,7 +111,7 @@ _CARD_ISSUER = lazy(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}(?:\d{3})?|62\d{15,1
 _CARD_CUE = lazy(r"(?i)\b(?:card|visa|mastercard|amex|pan)\b|卡")
 _SANDBOX = lazy(r"(?i)test|sandbox|stripe|测试|沙箱")
 _PHONE_CUE = lazy(
-    r"(?i)(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|hotline|landline|dial|ring|call|text"
+    r"(?i)(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|hotline|landline|dial|ring|call|text(?= \D)"
     r"|reach(?:ed|able)?|contact|(?:his|her|my|their|'s) number)(?![a-z])"
     r"(?:[\W_]{1,3}(?:number|no|is|at|on|me|him|her|them|(?-i:[A-Z][a-z]+))){0,4}"
     r"|(?:电话|手机|座机|传真|致电|拨打|联系方式|热线|微信)号?码?[是为]?)[ :=.\"'`*(（]{0,5}$"

@@ -21,6 +21,9 @@ MARKERS = {
 def find_personal_data(text: str) -> list[Finding]:
     """In the order of the text, and never overlapping."""
     text = fold_width(text)
+    if "[" in text:
+        for marker in MARKERS.values():  # or "[phone]" would be a cue for the next number
+            text = text.replace(marker, "□" * len(marker))
     found: list[Finding] = []
     candidates = (*_find_emails(text), *find_numbers(text), *find_names(text))
     for finding in sorted(candidates, key=lambda finding: (finding.start, -finding.end)):
@@ -33,7 +36,7 @@ def _find_emails(text: str) -> Iterator[Finding]:
     if "@" not in text:
         return
     for match in _ADDRESS().finditer(text):
-        if match["ending"].lower() in _NOT_DOMAINS or _is_role(match["mailbox"]):
+        if match["ending"].lower() in _NOT_DOMAINS or _is_role(match["mailbox"]) or _NOBODY().search(match[0]):
             continue
         if not (_REMOTE_PATH().match(text, match.end()) or _LOGIN().search(sentence_before(text, match.start(), 80))):
             yield Finding(EMAIL, *match.span())
@@ -49,13 +52,14 @@ _ADDRESS = lazy(
     r"(?<![A-Za-z0-9])(?P<mailbox>[A-Za-z0-9][\w.%+'-]{0,63}+)@(?:[A-Za-z0-9-]{1,63}\.){1,6}(?P<ending>[A-Za-z]{2,24})"
     r"(?![A-Za-z0-9(])"
 )
+_NOBODY = lazy(r"gserviceaccount\.com$|@(?:lists|googlegroups)\.|@openssh\.com$")
 _MAILBOX_PARTS = lazy(r"[._-]")
 _REMOTE_PATH = lazy(r":[\w/~]")
 _LOGIN = lazy(r"(?:://(?:[^\s/]*:)?|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\w+(?: [\w~/.:=@-]+)?)* )$")
 # Endings of file names, systemd units and private hosts.
 _NOT_DOMAINS = words(
     """png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml toml txt lock patch tgz gz html service
-    socket timer target mount slice local localhost internal lan svc gserviceaccount x latest"""
+    socket timer target mount slice local localhost internal lan svc x latest"""
 )
 _ROLES = words(
     """abuse accounts admin administrator alert alerts api backend billing bot bugs build builds careers ci compliance
@@ -63,7 +67,7 @@ _ROLES = words(
     frontend git github help helpdesk hello hostmaster hr incident incidents info infra it jobs legal list mailer
     maintainers marketing monitoring news newsletter noc noreply notifications notify office oncall opensource ops
     orders pager payments platform postmaster press privacy qa release releases reply reports root sa sales secops
-    security service sre staff support svc sysadmin team ubuntu webmaster on-call ec2-user"""
+    secure security service sre staff support svc sysadmin team ubuntu webmaster on-call ec2-user"""
 )
 _PLACEHOLDERS = words(
     """user username you your your.name your_email your-email yourname name email me someone somebody example foo bar

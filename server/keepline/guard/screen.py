@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from keepline.guard.credentials import find_credential
+from keepline.guard.credentials import Finding, find_credential
 from keepline.guard.personal import MARKERS, find_personal_data
 from keepline.wording import Phrase, Refusal
 
@@ -27,20 +27,30 @@ class Screened(NamedTuple):
 
 def screen(field: str, text: str, *, redact: bool) -> Screened:
     """Refuse a credential's value, and replace personal data by markers. Screening the result changes nothing."""
+    _refuse_credentials(field, text)
+    kinds: dict[Phrase, None] = {}
+    # A marker moves and parts its neighbours, which can bring more to light.
+    while redact and (findings := find_personal_data(text)):
+        text = _with_markers(text, findings)
+        kinds |= dict.fromkeys(finding.kind for finding in findings)
+    if kinds:
+        _refuse_credentials(field, text)
+    return Screened(text, tuple(kinds))
+
+
+def _refuse_credentials(field: str, text: str) -> None:
     if finding := find_credential(text):
+        kind = finding.kind
         raise Refusal(
             "secret",
-            f"Refused: {finding.kind.en} in the {field}. Record where it lives instead, such as a variable's name",
-            f"已拒绝：{_FIELDS_IN_CHINESE.get(field, field)}中含有{finding.kind.zh}。请改为记录它存放在哪里，例如环境变量名",
+            f"the {field} holds {kind.en}; record where it lives instead, such as a variable's name or a vault item",
+            f"{_FIELDS_IN_CHINESE.get(field, field)}中含有{kind.zh}；请改为记录它存放在哪里，如环境变量名或保险库条目",
         )
-    return _redacted(text) if redact else Screened(text, ())
 
 
-def _redacted(text: str) -> Screened:
-    findings = find_personal_data(text)
+def _with_markers(text: str, findings: list[Finding]) -> str:
     pieces, position = [], 0
     for finding in findings:
         pieces += [text[position : finding.start], MARKERS[finding.kind]]
         position = finding.end
-    kinds = dict.fromkeys(finding.kind for finding in findings)
-    return Screened("".join(pieces) + text[position:], tuple(kinds))
+    return "".join(pieces) + text[position:]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from keepline.guard.patterns import Finding, lazy, sentence_after, sentence_before, words
-from keepline.guard.values import is_hex, is_masked, is_random
+from keepline.guard.values import is_hex, is_made_up, is_masked, is_random
 from keepline.wording import Phrase
 
 _PRIVATE_KEY = Phrase("a private key", "私钥")
@@ -28,7 +28,7 @@ def find_issued(text: str) -> Iterator[Finding]:
 def find_random(text: str) -> Iterator[Finding]:
     """Tokens of unknown issuers: a short prefix before a random tail, or a long random string that nothing explains."""
     for run in _UNBROKEN().finditer(text):
-        if "://" in run[0] or "base64," in run[0]:
+        if _ADDRESS_OR_HASH().search(run[0]):
             continue  # addresses are full of opaque ids, and are judged by their parts
         for match in _OPAQUE().finditer(text, *run.span()):
             if _is_token(match[0]) and not _is_explained(text, *match.span()):
@@ -38,27 +38,37 @@ def find_random(text: str) -> Iterator[Finding]:
 def is_public(value: str) -> bool:
     """Whether a random string is, by its prefix, an object's id, a digest or a key meant for publishing."""
     prefixed = _PREFIXED().fullmatch(value)
-    return bool(_PUBLIC_SHAPE().match(value)) or bool(prefixed and prefixed["first"].lower() in _ID_PREFIXES)
+    if prefixed and prefixed["first"].lower() in _ID_PREFIXES:
+        return "_" not in prefixed["tail"] or prefixed["first"] != "re"  # Stripe's refunds, but not Resend's keys
+    return bool(_PUBLIC_SHAPE().match(value))
 
 
 def _is_token(value: str) -> bool:
-    if _PLAIN().fullmatch(value) or is_masked(value) or is_public(value) or _FILE_NAME().search(value):
+    if _PLAIN().fullmatch(value) or is_masked(value) or is_made_up(value):
+        return False
+    if is_public(value) or _FILE_NAME().search(value) or _PATH_START().match(value):
         return False
     if prefixed := _PREFIXED().fullmatch(value):
         prefix, tail = prefixed["prefix"], prefixed["tail"]
         telling = bool(_TELLING_PREFIX().search(prefix))
         if is_hex(tail):
-            return is_random(tail) and (telling or (len(tail) >= 32 and prefix.endswith("_") and "-" not in tail))
+            return is_random(tail) and (telling or (len(tail) >= 32 and "-" not in tail and _is_brand(prefix)))
         if (telling or len(tail) >= 24) and _is_dense(tail):
             return True
-    mixed_case = not (value.islower() or value.isupper())
-    return len(value) >= 30 and mixed_case and _is_dense(value)
+    return len(value) >= 30 and not is_hex(value) and _is_dense(value)
+
+
+def _is_brand(prefix: str) -> bool:
+    """Before hexadecimal digits, `sbp_` or `pul-` suggests an issuer, and `release-` a commit or a digest."""
+    return prefix.endswith("_") or (len(prefix) <= 5 and prefix.endswith("-") and prefix[:-1] not in _SHORT_WORDS)
 
 
 def _is_dense(value: str) -> bool:
-    """Random throughout, unlike a name or a path with one random part."""
-    in_words = sum(map(len, _WHOLE_WORD().findall(value)))
-    return in_words < len(value) / 4 and is_random(value)
+    """Random throughout or for a long stretch, unlike a name with a short random part, a digest or a UUID in it."""
+    if any(not (part.islower() or is_hex(part)) and is_random(part) for part in _LONG_PART().findall(value)):
+        return True
+    rest = _WHOLE_WORD().sub("", _HEX_ID().sub("", value))
+    return len(rest) > len(value) * 0.75 and is_random(value)
 
 
 def _is_explained(text: str, start: int, end: int) -> bool:
@@ -99,6 +109,7 @@ _ISSUERS = {
     "Mailchimp": r"[0-9a-f]{32}-us\d{1,2}(?!\w)",
     "Databricks": r"dapi[0-9a-f]{32}",
     "Airtable": r"pat[A-Za-z0-9]{14}\.[0-9a-f]{64}",
+    "Asana": r"[12]/\d{12,18}(?:/\d{12,18})?:[0-9a-f]{32}",
     "Postman": r"PMAK-[0-9a-f-]{50,}",
     "New Relic": r"NR(?:AK|AA|II)-[\w-]{27,}|[0-9a-fx]{32}FFFFNRAL|[0-9a-f]{36}NRAL",
     "Vault": r"hv[sbr]\.[\w-]{24,}",
@@ -113,6 +124,12 @@ _OPAQUE = lazy(r"[\w+/~][\w+/~.-]{18,}[\w+/~-]={0,2}")
 _PLAIN = lazy(r"[a-z_/.:=-]+|[A-Z_]+")
 _WORDS_ONLY = lazy(r"(?:[a-z]{1,14}\d{0,2}[-_])+[a-z]{1,14}\d{0,2}|[a-z]+_[a-z]{3,}(?:[A-Z][a-z]{2,})+")
 _WHOLE_WORD = lazy(r"(?<![A-Za-z0-9])(?:[A-Z]?[a-z]{3,14}|[A-Z]{4,14}|\d{2,14})(?![A-Za-z0-9])")
+_LONG_PART = lazy(r"[A-Za-z0-9]{20,}")
+_HEX_ID = lazy(r"[0-9a-f]{8}(?:-\w{4}){3}-[0-9a-f]{12}|(?<![A-Za-z0-9])(?:0x|g)?[0-9a-f]{12,64}$")
+_ADDRESS_OR_HASH = lazy(r"://|base64,|\b[au]rn:|xn--|\$(?:2[aby]|argon2\w{1,2}|pbkdf2[\w-]{0,8}|scrypt|[56y])\$")
+_PATH_START = lazy(
+    r"[~.]{0,2}/?(?:[a-z0-9_-]{2,20}/){2}|[a-z_-]{3,20}/|(?:[A-Za-z]{1,12}\d{0,4}[-_]|\d{1,4}[a-z]{0,4}\d?[-_]){4}"
+)
 _FILE_NAME = lazy(r"\.[a-z][a-z0-9]{1,4}$")
 _PREFIXED = lazy(
     r"(?P<prefix>(?P<first>[A-Za-z][A-Za-z0-9]{0,11})[-_.](?:[A-Za-z][a-z0-9]{0,9}[-_.]){0,3}?)"
@@ -120,7 +137,7 @@ _PREFIXED = lazy(
 )
 _TELLING_PREFIX = lazy(r"(?i)key|tok|secret|api|auth|live|pat[-_.]|^(?:[a-z]?sk|ak|rk|pplx|xai|fc|tvly)[-_.]")
 _PUBLIC_SHAPE = lazy(
-    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]|6L[\w-]{38}$"
+    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|bc1|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]|6L[\w-]{38}$"
 )
 # Stripe, OpenAI and others name their objects just as they shape their keys.
 _ID_PREFIXES = words(
@@ -128,10 +145,15 @@ _ID_PREFIXES = words(
     txn cs req request msg msgbatch toolu call chatcmpl cmpl resp asst thread run file ftjob batch vs org proj prj team
     user usr dpl trace span job task order ord inv build commit cache tmp ou oc om cli tbl doc img"""
 )
+_SHORT_WORDS = words(
+    "app base blob ci deps dev git img lock main md node npm old pkg pr prod rc rev sha src tag test v web"
+)
 _EXPLAINED_BEFORE = lazy(
     r"(?:(?i:(?<![a-z])(?:u?u?ids?|identifier|hash(?:es)?|digest|checksum|sha-?\d*|md5|h1|integrity|fingerprint|etag"
     r"|public[ _-]?key|pub_?key|site[ _-]?key|host key|publishable|nonce|cursor|base64|address|sheet|spreadsheet|folder"
-    r"|document|ssh-\w+|site-verification)(?![a-z]))|[a-z]I[dD]\b|哈希|摘要|指纹|公钥|编号|校验[和值]|标识)"
+    r"|document|ssh-\w+|site-verification|(?:account[ _])sid|revision|version|certificate)(?![a-z])"
+    r"|(?:next|page|starting|continuation)[ _-]?token)"
+    r"|[a-z](?:I[dD]s?|Identifier|Sha\d+|Hash|Digest)\b|哈希|摘要|指纹|公钥|编号|校验[和值]|标识)"
     r"(?:\W{1,6}(?:of|for|is|was|are|the|like|reads?|should|be|looks|now|key))*+[\W_]{0,10}$"
 )
 _EXPLAINED_AFTER = lazy(r"(?i)\W{0,3}(?:is|as) (?:the|its|our) (?:\w+ ){0,2}(?:id|hash|digest|checksum|public key)\b")

@@ -27,16 +27,23 @@ def is_masked(value: str) -> bool:
     return bool(_MASK().search(value))
 
 
+def is_made_up(value: str) -> bool:
+    """Whether someone ran along the alphabet or counted, as for a sample key."""
+    return bool(_COUNTING().search(value))
+
+
 def stands_in(value: str) -> bool:
     """Whether this is a placeholder, or names the place where the value is."""
     if is_masked(value) or value.lower() in _SAMPLE_VALUES or _REFERENCE().match(value):
+        return True
+    if _ATTRIBUTE_OR_FOLDERS().match(value):
         return True
     return bool(_NAME_OR_PATH().fullmatch(value)) and not is_random(value)
 
 
 def could_be_key(value: str) -> bool:
     """Whether a value that is labelled as a key or token is one."""
-    if len(value) < 12 or stands_in(value) or _COUNTING().search(value) or _TECHNICAL().fullmatch(value):
+    if len(value) < 12 or stands_in(value) or is_made_up(value) or _TECHNICAL().fullmatch(value):
         return False
     return is_random(value) or any(len(part) >= 16 and is_random(part) for part in _SEPARATOR().split(value))
 
@@ -47,6 +54,8 @@ def could_be_password(value: str) -> bool:
         return False
     if value.isdigit():
         return len(value) >= 6
+    if value.isalpha():
+        return _is_scrambled(value) or (len(value) >= 10 and is_random(value))
     has_letter = any(map(str.isalpha, value))
     return has_letter and (any(map(str.isdigit, value)) or bool(_SIGN().search(value)) or _is_scrambled(value))
 
@@ -55,7 +64,10 @@ def resembles_password(value: str) -> bool:
     """Whether a value that is merely near the word "password" has the look of one."""
     if len(value) < 8 or not could_be_password(value) or is_hex(value) or _CODE().search(value):
         return False
-    return bool(_HOME_MADE().fullmatch(value)) or _is_scrambled(value)
+    if _HOME_MADE().fullmatch(value):
+        return True
+    pieces = _PIECE().findall(value)  # CloudHSM and p12Password fall into few pieces, and mostly long ones
+    return _is_scrambled(value) and len(pieces) > 3 and sum(map(len, _WORD().findall(value))) < len(value) * 0.6
 
 
 def is_chosen_word(value: str) -> bool:
@@ -91,27 +103,32 @@ _FOLLOWERS = {
 
 _HEX = lazy(r"[0-9a-f]+(?:-[0-9a-f]+){0,4}|[0-9A-F]+(?:-[0-9A-F]+){0,4}")
 _CAMEL_HUMP = lazy(r"[a-z][A-Z](?=[a-z]{3})")
+_PIECE = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\w-]")
+_WORD = lazy(r"[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{4,}")
 _SEPARATOR = lazy(r"[-_.:| ]")
 _SIGN = lazy(r"[!@#$%^&*?+~]")
-_CODE = lazy(r"^-|[=/\\(\[{]|::|->|\.[a-z]{1,5}(?::\d+)?$|@\d+\.\d|^[a-z0-9]+(?:[-_.][a-z0-9]+)+$")
-_COUNTING = lazy(r"(?i)abcdef|1234567|abc123|123abc|a1b2c3d4e5f6$|deadbeef")
+_CODE = lazy(
+    r"^[-*]|-[a-z]+#\d+$|^[a-z]{2,12}\d{0,3}(?:[A-Z][a-z]{2,}\d?)+$|[=/\\(\[{]|::|->|\.[a-z]{1,5}(?::\d+|#\w+)?$|@\d+\.\d|^[a-z0-9]+(?:[-_.][a-z0-9]+)+$"
+)
+_COUNTING = lazy(r"(?i)abcdef|1234567|abc123|123abc|1234-?abcd|a1b2c3d4e5f6$|deadbeef")
 # Summer2024!, Admin@123, P@ssw0rd
 _HOME_MADE = lazy(
     r"(?=.*\d)(?=.*[A-Za-z]{2})(?=.*[!@#$%^&*]).{8,40}|[A-Za-z]{1,12}(?:(?:19|20)\d\d|123\d*|666+|888+)[A-Za-z]{0,6}"
 )
 _MASK = lazy(
-    r"xxxx|XXXX|\*\*\*|\.\.\.|…|•|####|00000000|(?i:(?<![a-z0-9])xxx|xxx$|your|example|placeholder|redacted|dummy"
+    r"xxxx|XXXX|\*\*\*|\.\.\.|…|•|####|00000000|(?i:(?<![a-z0-9])xxx(?![a-z0-9]{4})|xxx$|your|example|placeholder|redacted|dummy"
     r"|change[-_]?(?:me|it|this)|replace[-_]?(?:me|with|this)|[-_]here$|(?<![a-z0-9])(?:fake|mock|sample|todo)(?![a-z]))"
 )
 _REFERENCE = lazy(
     r"""(?x)
     \$(?:[{(]|env:|\d$|[A-Z_][A-Z0-9_]*(?![a-z0-9])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-.\[/])) | %\w+%$ | %[s({] | \#\{
-    | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$) | <[\w|/ .-]*(?:>|$) | \[[\w ]*(?:\]|$) | [*&:@!][a-z_]+$ | ![A-Z][a-z]+$
+    | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$) | <[\w|/ .-]*(?:>|$) | \[[\w ]*(?:\]|$) | [*&:!?][a-z_]+$ | @[a-z][a-z_-]*\d{0,2}[a-z]*$ | ![A-Z][a-z]+$
     | [\w-]*\$[{(] | [a-z][a-z0-9+.-]{0,20}:// | (?:arn|env|file|vault|ssm|secrets?|ref|keyring|kms): | ENC[(\[]
-    | ~/ | \.\.?/ | [A-Z]:\\ | --[a-z]{2}
+    | [)\]}>] | \(?\[\#?\w+\]\( | [a-z]\.[a-z]+\( | ~/ | \.\.?/ | [A-Z]:\\ | --[a-z]{2}
     | (?:[a-z_]{2,}|[A-Z][a-z]{2,}|[A-Z]{3,})(?:\.?[A-Z][a-z]+|(?:\.|::|->|\?\.)[A-Za-z_][a-z_0-9]+)*[(\[<]
     """
 )
+_ATTRIBUTE_OR_FOLDERS = lazy(r"(?:self|this|var|env|cfg|config|settings|secrets|process|os)\.|/?(?:[a-z][a-z_-]+/){2}")
 _NAME_OR_PATH = lazy(
     r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Za-z_]\w*(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*)+!?|/?[\w.-]+(?:[/\\][\w.#@*-]+)+/?"
     r"|/[\w.-]+/?|\.[\w.-]+|[\w-]+\.(?:pem|key|json|txt|env|ya?ml|p12|jks|kdbx|gpg)|[\w.+-]+@[\w-]+(?:\.[a-z]+)+"
@@ -127,7 +144,10 @@ _TECHNICAL = lazy(
     | [a-z]{2,10}-\d{1,5} | [a-z]+[?*!] | (?:[a-z]+[-_])+v\d+ | \$2[aby]\$.* | \$argon2.*
     """
 )
-_ABOUT_SECRETS = lazy(r"(?i)pass|pwd|secret|token|cred|vault|key|hash|test|user|admin|^my[a-z_-]|^some|(?:ed|ing)$")
+_ABOUT_SECRETS = lazy(
+    r"(?i)pass|pwd|secret|token|cred|vault|key|hash|test|user|admin|^my[a-z_-]|^some"
+    r"|(?:ed|ing|[ai]ble|al|ive|ous|[ao]ry|[ae]nt|less|ly|ic|where|ete)$"
+)
 _SAMPLE_VALUES = words(
     """password passwd pass pwd secret token password1 password123 pass123 secret123 mypassword mysecret test123
     testpass123 testpassword123 foobar postgres mysql redis root guest default string null none undefined"""
@@ -137,5 +157,6 @@ _DESCRIBING = words(
     false required optional invalid incorrect wrong valid strong weak short long random unique unknown secure insecure
     string boolean number text value plain plaintext sensitive case only per one time auto env environment variable
     prod production staging dev local db database file config prompt mandatory different identical temporary public
-    private unset hidden visible available necessary correct new old current enter confirm forgot reset manager"""
+    private unset complex simple stale offline online upstream broken forgotten stolen written chosen given
+    unsafe enough lowercase uppercase ascii unicode hidden visible available necessary correct new old current enter confirm forgot reset manager"""
 )

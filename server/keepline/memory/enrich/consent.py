@@ -17,14 +17,14 @@ class Consent(NamedTuple):
     granted: bool
 
 
-def consent(context: Context) -> Consent:
+def current(context: Context) -> Consent:
     """As it is now, and not as it was when the call began: work in the background may be much later."""
     endpoint = read_endpoint(context.runtime.configuration.current().llm)
     return Consent(endpoint, endpoint is not None and endpoint.url == _allowed_url(context))
 
 
 def allowed_endpoint(context: Context) -> Endpoint:
-    endpoint, granted = consent(context)
+    endpoint, granted = current(context)
     if endpoint is None:
         raise _not_configured(context)
     if not granted:
@@ -38,7 +38,7 @@ def allowed_endpoint(context: Context) -> Endpoint:
 
 def grant(context: Context) -> Endpoint:
     """Consent to the configured endpoint takes the place of any earlier one."""
-    endpoint, granted = consent(context)
+    endpoint, granted = current(context)
     if endpoint is None:
         raise _not_configured(context)
     if not granted:
