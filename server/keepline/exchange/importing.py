@@ -1,0 +1,164 @@
+"""Import: read everything first, so that a file which can't be read changes nothing; then write in short turns."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from keepline.exchange.admission import admit
+from keepline.exchange.building import note_for
+from keepline.exchange.harvest import Harvest, Item, Skip
+from keepline.exchange.planning import Planner, Step
+from keepline.exchange.sources import Reading, harvest_from
+from keepline.memory.context import Context
+from keepline.memory.working_set import make_room
+from keepline.memory.writing import put_note, revise
+from keepline.model import SEARCHABLE, Event, Note, Scope, Todo, new_id
+from keepline.store.database import Store
+from keepline.store.tables import MAX_EVENTS, Tables
+from keepline.wording import Phrase, Refusal
+
+_BATCH = 250
+# Long enough for another process, which polls for the lock, to get its turn between two of ours.
+_PAUSE_SECONDS = 0.03
+_RACED = Phrase("its note changed during the import; import again", "导入期间对应的笔记有变动，请重新导入")
+
+
+class Imported(NamedTuple):
+    steps: list[Step]
+    skipped: list[Skip]
+    displaced: list[Note]
+    todos: int
+    redacted: int
+    to_global: int
+
+
+def import_path(context: Context, path: Path, scope: Scope | None, encoding: str | None, *, dry_run: bool) -> Imported:
+    """With no `scope`, an export's notes return to the scope that they came from."""
+    root = context.workspace.root if context.workspace else None
+    with context.progress(Phrase("Reading", "正在读取")) as advance:
+        harvest = harvest_from(path, Reading(root, context.settings.personal_data == "redact", encoding), advance)
+        items = admit(harvest, context.settings, advance)
+    if not items and not harvest.todos and harvest.skipped and not any(skip.line for skip in harvest.skipped):
+        file, _, reason = harvest.skipped[0]
+        raise Refusal("invalid", f"{file}: {reason.en}", f"{file}：{reason.zh}")
+    by_scope: dict[Scope, list[Item]] = defaultdict(list)
+    for item in items:
+        by_scope[scope or ("global" if item.note.scope == "global" else "workspace")].append(item)
+    plans = {each: _plan(context, context.store(each), its) for each, its in by_scope.items()}
+    home = context.store(scope or ("global" if list(plans) == ["global"] else "workspace"))
+    ids = {step.item.note.id: step.id for plan in plans.values() for step in plan if step.item.note.id}
+    todos, events = _news(home, harvest, ids)
+    displaced = []
+    if not dry_run:
+        for each, plan in plans.items():
+            displaced += _write(context, context.store(each), plan, ids, harvest)
+        _write_records(home, todos, events)
+        if context.semantic and context.semantic.loaded:
+            context.semantic.wake(context.stores())
+    to_global = sum(step.outcome == "created" for step in plans.get("global", ()))
+    skipped = sorted(set(harvest.skipped))
+    steps = [step for plan in plans.values() for step in plan]
+    return Imported(steps, skipped, displaced, len(todos), harvest.redacted, to_global)
+
+
+def _plan(context: Context, store: Store, items: list[Item]) -> list[Step]:
+    if store.scope != "workspace":
+        items = [item._replace(note=item.note._replace(folder="", anchors=()), files=()) for item in items]
+    foreign_ids: set[str] = set()
+    for other in context.stores():
+        if other is not store:
+            with other.read() as tables:
+                foreign_ids |= {item.note.id for item in items if tables.notes.row_of(item.note.id) is not None}
+    with store.read() as tables:
+        notes = list(tables.notes.each())
+
+    def history(note_id: str) -> list[Note]:
+        with store.read() as tables:
+            return tables.notes.versions(note_id)
+
+    return Planner(notes, foreign_ids, history).plan(items)
+
+
+def _write(context: Context, store: Store, plan: list[Step], ids: dict[str, str], harvest: Harvest) -> list[Note]:
+    """Steps that could not be carried out leave the plan, and are reported."""
+    places = [place for place, step in enumerate(plan) if step.outcome in ("created", "updated")]
+    if not places:
+        return []
+    context.runtime.usage.flush(store)
+    source, failed, displaced, released = context.source("import"), set(), [], 0.0
+    with context.progress(Phrase("Importing", "正在导入")) as advance:
+        for start in range(0, len(places), _BATCH):
+            notes = {}
+            for place in places[start : start + _BATCH]:
+                try:
+                    notes[place] = note_for(context, plan[place], store.scope, source, ids)
+                except Refusal as refusal:
+                    harvest.skipped.append(Skip(plan[place].item.file, plan[place].item.line, refusal.reason))
+                    failed.add(place)
+            time.sleep(max(released + _PAUSE_SECONDS - time.monotonic(), 0))
+            with store.write() as tables:
+                for place, note in notes.items():
+                    if not _store(tables, plan[place], note):
+                        harvest.skipped.append(Skip(plan[place].item.file, plan[place].item.line, _RACED))
+                        failed.add(place)
+                displaced += make_room(tables, context.settings)
+                if not start:
+                    tables.events.add(context.event("imported"))
+            released = time.monotonic()
+            advance(min(start + _BATCH, len(places)), len(places))
+    plan[:] = [step for place, step in enumerate(plan) if place not in failed]
+    return displaced
+
+
+def _store(tables: Tables, step: Step, note: Note) -> bool:
+    """False if another process got there between the plan and now."""
+    stored = tables.notes.get(note.id)
+    if step.before:
+        if stored is None or stored.version != step.before.version or stored.status not in SEARCHABLE:
+            return False
+        standing = {name: getattr(stored, name) for name in ("status", "pinned", "uses", "last_used")}
+        revise(tables, stored, note._replace(**standing))
+        return True
+    rivals = [other for other in tables.notes.titled(note.title) if other.folder == note.folder]
+    if stored or (note.status in SEARCHABLE and any(other.status in SEARCHABLE for other in rivals)):
+        return False
+    for version in step.item.history:
+        tables.notes.add_version(version._replace(id=note.id))
+    put_note(tables, note)
+    return True
+
+
+def _news(store: Store, harvest: Harvest, ids: dict[str, str]) -> tuple[list[Todo], list[Event]]:
+    """The todos and log lines that the store does not have yet."""
+    if not harvest.todos and not harvest.events:
+        return [], []
+    with store.read() as tables:
+        stored, logged = tables.todos.all(), set(tables.events.latest())
+    known = {todo.id for todo in stored} | {todo.content for todo in stored}
+    todos = [
+        todo._replace(id=todo.id or new_id(), note_id=ids.get(todo.note_id or "", todo.note_id))
+        for todo in harvest.todos
+        if (todo.id or todo.content) not in known
+    ]
+    # In a full log these would be dropped at once, and be new again at every import.
+    horizon = min(event.time for event in logged) if len(logged) >= MAX_EVENTS - 100 else 0.0
+    events = [
+        _as_history(event) for event in harvest.events[-MAX_EVENTS:] if event not in logged and event.time >= horizon
+    ]
+    return todos, [event for event in events if event not in logged]
+
+
+def _as_history(event: Event) -> Event:
+    """Consent is given on this machine or not at all, and the log must not suggest otherwise."""
+    return event._replace(action=f"imported {event.action}") if event.action.lower().startswith("consent") else event
+
+
+def _write_records(store: Store, todos: Sequence[Todo], events: Sequence[Event]) -> None:
+    if todos or events:
+        with store.write() as tables:
+            for todo in todos:
+                tables.todos.put(todo)
+            for event in events:
+                tables.events.add(event)

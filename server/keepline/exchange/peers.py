@@ -1,0 +1,119 @@
+"""The stores of other memories that are not plain Markdown."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from keepline.exchange.blocks import blocks_of
+from keepline.exchange.fields import Fields
+from keepline.exchange.files import lies_within, read_text, unreadable
+from keepline.exchange.harvest import Harvest, Origin, Skip
+from keepline.exchange.rules import new_note, topic_items
+from keepline.exchange.screening import screened_blocks, visible
+from keepline.guard.screen import screen
+from keepline.model import MAX_ITEMS, Note
+from keepline.wording import Phrase, Refusal, one_line
+
+
+def read_graph(text: str, origin: Origin) -> Harvest:
+    """The MCP reference memory server's file: a line for each entity and each relation. An entity is a note."""
+    entities: dict[str, tuple[int, str]] = {}
+    facts: dict[str, list[str]] = defaultdict(list)
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            record = Fields(json.loads(line), origin.redact)
+            if record.choice("type", ("entity", "relation")) == "relation":
+                entities.setdefault(record.text("from"), (number, ""))
+                facts[record.text("from")].append(f"{record.text('relationType')} [[{record.text('to')}]]")
+            else:
+                entities[record.text("name")] = (number, one_line(record.text("entityType")))
+                facts[record.text("name")][:0] = record.passages("observations")
+        except (ValueError, RecursionError, Refusal):
+            raise unreadable(
+                f"line {number} is not an entity or a relation in JSON", f"第 {number} 行不是 JSON 格式的实体或关系"
+            ) from None
+    harvest = Harvest()
+    for name, (number, entity_type) in entities.items():
+        given = new_note(entity_type)._replace(title=name, tags=(entity_type,) if entity_type else ())
+        body = "".join("- " + fact.replace("\n", "\n  ") + "\n" for fact in facts[name])
+        harvest.add(_on_line(_topic(given, body, origin), number))
+    return harvest
+
+
+def read_lite_memory(index: dict[str, Any], folder: Path, origin: Origin) -> Harvest:
+    """dsh-lite-memory: an index, with the bodies in `entries/`, or in `archive/` once they are forgotten."""
+    entries = index["entries"]
+    harvest = Harvest()
+    for number, entry in enumerate(entries.values() if isinstance(entries, dict) else entries, 1):
+        try:
+            fields = Fields(entry, origin.redact)
+            given, name = _lite_note(fields), f"{one_line(fields.text('id'))[:100]}.md"
+        except Refusal as refusal:
+            en, zh = refusal.reason
+            harvest.skipped.append(Skip(origin.file, 0, Phrase(f"entry {number}: {en}", f"第 {number} 个条目：{zh}")))
+            continue
+        live, archived = folder / "entries" / name, folder / "archive" / name
+        if archived.is_file() and not live.is_file():
+            given = given._replace(status="forgotten")
+        file = next((file for file in (live, archived) if file.is_file() and lies_within(file, folder)), None)
+        own = origin._replace(file=_beside(origin, file)) if file else origin
+        try:
+            harvest.add(_topic(given, read_text(file, origin.encoding) if file else "", own))
+        except Refusal as refusal:
+            harvest.skipped.append(Skip(own.file, 0, refusal.reason))
+    indexed = {item.file for item in harvest.items} | {skip.file for skip in harvest.skipped}
+    for file in sorted(folder.glob("archive/*.md")):
+        if _beside(origin, file) not in indexed and lies_within(file, folder):
+            harvest.add(_archived(file, origin._replace(file=_beside(origin, file))))
+    return harvest
+
+
+def _lite_note(entry: Fields) -> Note:
+    return new_note(entry.text("kind"))._replace(
+        title=entry.text("title") or entry.text("id"),
+        summary=entry.text("summary"),
+        tags=entry.texts("tags")[:MAX_ITEMS],
+        status="forgotten" if entry.values.get("archived") else "active",
+        uses=entry.count("hits"),
+        created=entry.time("created") or 0.0,
+        updated=entry.time("updated") or 0.0,
+        last_used=entry.time("lastUsed") or 0.0,
+    )
+
+
+def _archived(file: Path, origin: Origin) -> Harvest:
+    """A body that outlived its line in the index."""
+    try:
+        body = read_text(file, origin.encoding)
+    except Refusal as refusal:
+        return Harvest(skipped=[Skip(origin.file, 0, refusal.reason)])
+    first_line = body.strip().partition("\n")[0]
+    title = first_line.lstrip("# ") if first_line.startswith("#") else file.stem
+    return _topic(new_note("")._replace(title=title, status="forgotten"), body, origin)
+
+
+def _topic(given: Note, body: str, origin: Origin) -> Harvest:
+    harvest = Harvest()
+    try:
+        title = screen("title", one_line(visible(given.title)), redact=origin.redact).text
+        summary = screen("summary", one_line(visible(given.summary)), redact=origin.redact).text
+    except Refusal as refusal:
+        return Harvest(skipped=[Skip(origin.file, 1, refusal.reason)])
+    if not title:
+        return Harvest(skipped=[Skip(origin.file, 1, Phrase("it has no name", "缺少名称"))])
+    blocks = list(screened_blocks(blocks_of(visible(body)), origin, harvest))
+    harvest.items += topic_items(given._replace(title=title, summary=summary), blocks, origin)
+    return harvest
+
+
+def _on_line(harvest: Harvest, line: int) -> Harvest:
+    harvest.items = [item._replace(line=line) for item in harvest.items]
+    harvest.skipped = [skip._replace(line=line) for skip in harvest.skipped]
+    return harvest
+
+
+def _beside(origin: Origin, file: Path) -> str:
+    return (Path(origin.file).parent / file.parent.name / file.name).as_posix()

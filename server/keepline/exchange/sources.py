@@ -1,0 +1,175 @@
+"""From a path to its harvest: which files are read, and as what. Nothing outside the given folder is."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from keepline.exchange import json_format, markdown_format, peers, tabular
+from keepline.exchange.blocks import blocks_of
+from keepline.exchange.files import lies_within, read_text, real, unreadable
+from keepline.exchange.harvest import Harvest, Origin, Skip
+from keepline.exchange.rules import read_markdown
+from keepline.guard.credentials import find_credential
+from keepline.memory.front import Advance
+from keepline.wording import Phrase, Refusal, one_line, storable
+
+_MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules", ".clinerules", ".windsurfrules")
+_DATA = (".json", ".jsonl")
+_NOT_THE_USERS = {".git", ".hg", ".svn", "node_modules", ".venv", "venv", "__pycache__", ".tox", "site-packages"}
+_PER_FOLDER_RULES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", ".cursorrules")
+_GRAPH = re.compile(r'\s*\{(?=[^\n]*"type"\s*:\s*"(?:entity|relation)")(?![^\n]*"notes"\s*:)')
+_OUR_JSON = re.compile(r'\s*\{\s*"format"\s*:\s*"keepline"')
+_IMPORT = re.compile(r"(?<![^\s(])@([\w~./-][\w./-]*)")
+_CODE_SPAN = re.compile(r"`[^`\n]*`")
+_OUTSIDE = Phrase(
+    "it leads out of the folder; import that file by its own path", "指向文件夹之外，请用该文件自己的路径导入"
+)
+
+
+class Reading(NamedTuple):
+    root: Path | None  # the work tree, which paths are shown relative to
+    redact: bool
+    encoding: str | None = None
+
+
+def harvest_from(path: Path, reading: Reading, advance: Advance) -> Harvest:
+    """A file that can't be read is a Refusal; within a folder it is reported, and the other files go in."""
+    is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises where it may not look
+    bounds = path if is_folder else path.parent
+    harvest, seen = Harvest(), set()
+    try:
+        if not is_folder:
+            _check_link(path, reading)
+        queue = list(_files_in(path, harvest, reading)) if is_folder else [path]
+    except Refusal as refusal:
+        raise _about(path, reading, refusal) from None
+    for done, file in enumerate(queue, 1):  # it grows as @imports are met
+        if real(file) not in seen:
+            seen.add(real(file))
+            try:
+                queue += _read_file(file, bounds, reading, harvest, named=file == path)
+            except Refusal as refusal:
+                if file == path:
+                    raise _about(path, reading, refusal) from None
+                harvest.skipped.append(Skip(shown(file, reading.root), 0, refusal.reason))
+        advance(done, len(queue))
+    return harvest
+
+
+def shown(path: Path, root: Path | None) -> str:
+    """A path for reports and notes' sources: the same however it was typed, and wherever the work tree is."""
+    path = real(path.parent) / path.name
+    text = (path.relative_to(real(root)) if root and path.is_relative_to(real(root)) else path).as_posix()
+    text = one_line(storable(text))
+    while finding := find_credential(text):
+        text = text[: finding.start] + "…"
+    return text
+
+
+def _read_file(file: Path, bounds: Path, reading: Reading, harvest: Harvest, *, named: bool) -> list[Path]:
+    """Add one file to the harvest, and return those that it imports."""
+    text = read_text(file, reading.encoding)
+    origin = _origin(real(file), reading)
+    suffix = file.suffix.lower()
+    if suffix not in _MARKDOWN and _GRAPH.match(text):
+        harvest.add(peers.read_graph(text, origin))
+    elif suffix in _DATA or _OUR_JSON.match(text):
+        if named or file.name == "index.json" or _OUR_JSON.match(text):
+            harvest.add(_read_json(file, text, origin))
+    elif suffix in (".csv", ".tsv"):
+        harvest.add(tabular.read_csv(text, origin))
+    elif suffix == ".xml":
+        harvest.add(tabular.read_xml(text, origin))
+    elif markdown_format.is_export(text):
+        harvest.add(markdown_format.read_export(text, origin))
+    elif text.startswith(("%PDF-", "{\\rtf")):
+        raise unreadable("it is a PDF or RTF document; save it as Markdown", "这是 PDF 或 RTF 文档，请另存为 Markdown")
+    else:
+        harvest.add(read_markdown(text, origin))
+        return list(_imports(text, file, bounds, origin, harvest))
+    return []
+
+
+def _read_json(file: Path, text: str, origin: Origin) -> Harvest:
+    if not text.strip():
+        raise unreadable("it is empty", "文件为空")
+    document = json_format.parse_json(text)
+    if isinstance(document, dict) and isinstance(document.get("entries"), list | dict):
+        return peers.read_lite_memory(document, file.parent, origin)
+    return json_format.read_json(document, text, origin)
+
+
+def _origin(file: Path, reading: Reading) -> Origin:
+    folder = ""
+    if reading.root and file.name.lower() in _PER_FOLDER_RULES and lies_within(file, reading.root):
+        parts = file.parent.relative_to(real(reading.root)).parts
+        folder = "" if any(part.startswith(".") for part in parts) else storable("/".join(parts))
+    return Origin(shown(file, reading.root), folder, reading.redact, reading.encoding)
+
+
+def _files_in(folder: Path, harvest: Harvest, reading: Reading) -> Iterator[Path]:
+    def report(error: OSError) -> None:
+        reason = Phrase(f"it can't be read ({error.strerror})", f"无法读取（{error.strerror}）")
+        if Path(error.filename) == folder:
+            raise unreadable(*reason)
+        harvest.skipped.append(Skip(shown(Path(error.filename), reading.root), 0, reason))
+
+    for here, folders, names in os.walk(folder, onerror=report):
+        if "index.json" in names and {"entries", "archive"} & set(folders):
+            folders[:] = set(folders) - {"entries", "archive"}  # the index's reader takes those
+        elif "index.json" in names:
+            names.remove("index.json")
+        folders[:] = sorted(set(folders) - _NOT_THE_USERS)
+        # Copilot's memories are free text under any name.
+        free_text = "memory-tool" in Path(here).parts or Path(here).name == ".clinerules"
+        wanted = [name for name in sorted(names) if free_text or name.lower().endswith(_MARKDOWN + _DATA)]
+        for name in [*wanted, *folders]:
+            path = Path(here, name)
+            if not lies_within(path, folder):
+                harvest.skipped.append(Skip(shown(path, reading.root), 0, _OUTSIDE))
+            elif name not in folders and (not name.lower().endswith(_DATA) or _may_be_a_memory(path)):
+                yield path
+
+
+def _may_be_a_memory(file: Path) -> bool:
+    """Most JSON in a folder is somebody else's, and no concern of ours even if it is broken."""
+    if file.name == "index.json":
+        return True
+    try:
+        text = read_text(file)
+    except Refusal:
+        return False
+    return bool(_GRAPH.match(text) or _OUR_JSON.match(text))
+
+
+def _check_link(path: Path, reading: Reading) -> None:
+    """A cloned repository's CLAUDE.md could be a link to any file of the user's."""
+    in_tree = reading.root is not None and lies_within(path.parent, reading.root) and lies_within(path, reading.root)
+    if not in_tree and not lies_within(path, path.parent):
+        raise unreadable(
+            "it is a link that leads out of its folder; import the file by its own path",
+            "这是指向文件夹之外的链接，请用该文件自己的路径导入",
+        )
+
+
+def _imports(text: str, file: Path, bounds: Path, origin: Origin, harvest: Harvest) -> Iterator[Path]:
+    """`@docs/testing.md` is an import, but `@scope/package`, and anything in code, is not."""
+    for block in blocks_of(text) if _IMPORT.search(text) else ():
+        for name in _IMPORT.findall(_CODE_SPAN.sub("", block.text)) if block.shape != "code" else ():
+            name = name.rstrip(".")
+            target = real(file).parent / name
+            if not name.lower().endswith((*_MARKDOWN, ".txt")):
+                continue
+            if name.startswith("~") or not lies_within(target, bounds):
+                harvest.skipped.append(
+                    Skip(origin.file, block.line, Phrase(f"@import: {_OUTSIDE.en}", f"@import {_OUTSIDE.zh}"))
+                )
+            elif block.shape == "mark" or os.path.lexists(target):
+                yield target
+
+
+def _about(path: Path, reading: Reading, refusal: Refusal) -> Refusal:
+    name = shown(path, reading.root)
+    return Refusal(refusal.code, f"{name}: {refusal.reason.en}", f"{name}：{refusal.reason.zh}")

@@ -1,0 +1,99 @@
+"""Import and export. The readers and writers load only when called, since they are slow to import."""
+
+from functools import partial
+from pathlib import Path
+
+from keepline.memory.context import Context
+from keepline.model import Scope
+from keepline.operations import arguments as read
+from keepline.operations.arguments import Arguments, Field, expected
+from keepline.operations.operation import Operation, Reply, row, with_remark
+from keepline.operations.views import note_view, todo_view
+from keepline.wording import Phrase, counted, one_line
+from keepline.workspace.open_folders import to_path
+
+FORMATS = ("json", "markdown", "csv", "xml")
+
+
+def import_(context: Context, arguments: Arguments) -> Reply:
+    if not arguments.get("path"):
+        return _importable(context)
+    from keepline.exchange.importing import import_path
+    from keepline.operations.import_reply import import_reply
+
+    path, dry_run = _place(context, "path", arguments["path"]), bool(arguments.get("dryRun"))
+    imported = import_path(context, path, arguments.get("scope"), arguments.get("encoding"), dry_run=dry_run)
+    return import_reply(context, imported, dry_run=dry_run)
+
+
+def export(context: Context, arguments: Arguments) -> Reply:
+    from keepline.exchange.exporting import Format, Views, export_store
+
+    output = _place(context, "output", arguments["output"]) if arguments.get("output") else None
+    views = Views(partial(note_view, context), todo_view)
+    scope: Scope = arguments.get("scope") or "workspace"
+    form: Format = arguments.get("format") or "json"
+    notes, content, left_alone = export_store(context, scope, form, output, views)
+    outcome = row(f"exported {counted(notes, 'note')}", f"已导出 {notes} 条笔记")
+    if output is None:
+        return Reply(outcome, {"exported": notes, "content": content})
+    outcome = with_remark(outcome, one_line(str(output)), one_line(str(output)))
+    lines = [
+        Phrase(
+            f"{name} was changed there and is left alone; import the folder to take the change, or delete the file",
+            f"{name} 在该文件夹中被改动过，未覆盖；可导入该文件夹以接受改动，或删除此文件",
+        )
+        for name in map(one_line, left_alone)
+    ]
+    return Reply(outcome, {"exported": notes, "output": str(output), "leftAlone": list(left_alone)}, lines)
+
+
+def _importable(context: Context) -> Reply:
+    from keepline.exchange.discovery import discover
+
+    workspace = context.require_workspace()
+    found = [
+        {"path": path.relative_to(workspace.folder).as_posix(), "kind": kind}
+        if path.is_relative_to(workspace.folder)
+        else {"path": str(path), "kind": kind}
+        for path, kind in discover(workspace.root, workspace.folder)
+    ]
+    if found:
+        outcome = row(
+            f"{counted(len(found), 'source')} to import; give a path", f"找到 {len(found)} 处可导入，请给出路径"
+        )
+    else:
+        outcome = row("no rule files or memories found; give a path", "未找到规则文件或其他记忆，请给出路径")
+    lines = [one_line(f"- {source['path']} ({source['kind']})") for source in found]
+    return Reply(outcome, {"imported": 0, "skipped": [], "found": found}, lines)
+
+
+def _place(context: Context, name: str, spelling: str) -> Path:
+    """A path or a file URI; a relative one starts at the caller's folder."""
+    if spelling.lower().startswith("file:"):
+        path = to_path(spelling)
+    else:
+        path = Path.home() / spelling[2:] if spelling.startswith(("~/", "~\\")) else Path(spelling)
+    if path is None:
+        raise expected(name, "a path or a file URI", "路径或 file URI")
+    return path if path.is_absolute() else context.require_workspace().folder / path
+
+
+_SCOPE = Field("scope", read.one_of("workspace", "global"))
+OPERATIONS = (
+    Operation(
+        "memory_import",
+        import_,
+        (Field("path", read.path), Field("dryRun", read.flag), _SCOPE, Field("encoding", read.text)),
+        Phrase("not imported", "未导入"),
+        changes=True,
+        slow=True,
+    ),
+    Operation(
+        "memory_export",
+        export,
+        (Field("format", read.one_of(*FORMATS)), Field("output", read.path), _SCOPE),
+        Phrase("not exported", "未导出"),
+        slow=True,
+    ),
+)
