@@ -50,9 +50,11 @@ class TidyRecords:
             (proposal, json.dumps(keeper), json.dumps(losers)),
         )
 
-    def knows(self, proposal: str) -> bool:
-        query = "SELECT 1 FROM tidy_applied WHERE proposal = ?1 UNION SELECT 1 FROM tidy_ignored WHERE proposal = ?1"
-        return bool(self._connection.execute(query, (proposal,)).fetchall())
+    def is_ignored(self, proposal: str) -> bool:
+        return bool(self._connection.execute("SELECT 1 FROM tidy_ignored WHERE proposal = ?", (proposal,)).fetchall())
+
+    def is_decided(self, proposal: str) -> bool:
+        return self.is_ignored(proposal) or self.applied(proposal) is not None
 
     def remove(self, proposal: str) -> None:
         self._connection.execute("DELETE FROM tidy_applied WHERE proposal = ?", (proposal,))

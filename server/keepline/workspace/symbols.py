@@ -11,6 +11,7 @@ _KEYWORDS = (
     "|protocol|record|resource|rpc|service|static|struct|sub|table|trait|type|typealias|typedef|union|val|var"
     "|variable|view"
 )
+_QUALIFIER = r"\([^)]*\)\s*|<[^>]*>\s*|mut\s+|if not exists\s+|\w+[.:]|\"\w+\"\s+"
 _STATEMENTS = (
     "assert|await|case|defer|delete|echo|elif|else|for|from|go|if|import|in|new|not|print|raise|return|switch|throw"
     "|use|using|when|while|with|yield"
@@ -19,7 +20,7 @@ _STATEMENTS = (
 _SHAPES = (
     # def name, func (s *Server) name, function M.name, CREATE TABLE IF NOT EXISTS name
     (
-        rf"(?:^|[\s(#])(?:{_KEYWORDS})\*?\s+(?:\([^)]*\)\s*|<[^>]*>\s*|mut\s+|if not exists\s+|\w+[.:]|\"\w+\"\s+)?\"?$",
+        rf"(?:^|[\s(#])(?:{_KEYWORDS})\*?\s+(?:{_QUALIFIER})?\"?$",
         "",
     ),
     # public int name(…) {, name(…) {

@@ -34,7 +34,7 @@ def read_source(root: Path, path: str) -> bytes | None:
     try:
         if target is None or not _is_ordinary(target.lstat()):
             return None
-        with open(os.open(target, _OPEN_FLAGS), "rb") as file:
+        with os.fdopen(os.open(target, _OPEN_FLAGS), "rb") as file:
             content = file.read(MAX_FILE_BYTES) if _is_ordinary(os.fstat(file.fileno())) else None
     except OSError:
         return None

@@ -88,7 +88,8 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         r"|一(?=个?(?:秒|分钟|小时|天|周|月|年)))"
     )
     numeric = (
-        r"(?P<late>晚上?|下午)?\s?(?<![\d.:])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?!\d)|点|(?= ?[ap]m\b))(?: ?(?P<half>[ap]m)\b)?"
+        r"(?P<late>晚上?|下午)?\s?(?<![\d.:])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?!\d)|点|(?= ?[ap]m\b))"
+        r"(?: ?(?P<half>[ap]m)\b)?"
         rf"|(?<![a-z\d_])v?(?P<number>\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,15}}(?:\.\d{{1,9}}){{0,3}})"
         rf"(?:[ -]?个?(?P<unit>{units})(?![a-z]))?"
     )

@@ -6,6 +6,7 @@ true. So siblings are ruled out first, and what is left is a conflict if a denia
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from keepline.memory.likeness.amounts import Amount
@@ -73,23 +74,35 @@ def _are_siblings(first: Reading, second: Reading) -> bool:
         return True
     if _opposed(first.title + first.summary, second.title + second.summary, [known.environments]):
         return True
-    if _is_same_claim(first, second):
-        return False
+    return _titles_contrast(first, second) and not _restates(first, second)
+
+
+def _titles_contrast(first: Reading, second: Reading) -> bool:
+    known = lexicon()
+    frame = {word.term for word in first.title} & {word.term for word in second.title}
     ours, theirs = _differing_parts(first.title, second.title)
-    if not ours or not theirs or len(ours) == len(first.title):
+    if not ours or not theirs or not frame:
         return False
-    is_head = ours[-1] is first.title[-1] and theirs[-1] is second.title[-1]
+    if len(ours) == len(first.title):  # they share only some middle: "PC frame target" and "Switch frame rate"
+        ours, theirs = (list(takewhile(lambda word: word.term not in frame, words)) for words in (ours, theirs))
+        return _has_own_word(ours, second, frame) and _has_own_word(theirs, first, frame)
+    is_head = first.title[-1].term != second.title[-1].term
     if _opposed(ours, theirs, known.rivals):
-        return not is_head  # "MySQL port" is not "Postgres port", but "Installs by npm" denies "Installs by pnpm".
+        return not is_head  # "MySQL port" is not "Postgres port", but "npm for installs" denies "pnpm for installs".
     if is_head and not known.aspects.isdisjoint((ours[-1].term, theirs[-1].term)):
         return _overlap(first.summary, second.summary) < _SAME_CLAIM and not first.names & second.names
-    frame = {word.term for word in first.title} & {word.term for word in second.title}
     return _has_own_word(ours, second, frame) and _has_own_word(theirs, first, frame)
 
 
-def _is_same_claim(first: Reading, second: Reading) -> bool:
-    says_enough = len(first.summary) + len(first.amounts) >= 3
-    return says_enough and first.summary == second.summary and first.amounts == second.amounts
+def _restates(first: Reading, second: Reading) -> bool:
+    """Siblings differ in some value. A summary that the other note repeats in full is about the same thing."""
+    if _unmatched(first.amounts, second.amounts) or _unmatched(second.amounts, first.amounts):
+        return False
+    is_repeated = (
+        len(one.summary) + len(one.amounts) >= 3 and all(word.senses & other.senses for word in one.summary)
+        for one, other in ((first, second), (second, first))
+    )
+    return any(is_repeated) and not _disagreement(first, second)
 
 
 def _differing_parts(first: Words, second: Words) -> tuple[Words, Words]:
@@ -138,7 +151,12 @@ def _swapped_words(first: Reading, second: Reading) -> Phrase | None:
     """The same sentence but for a word or two, where a paraphrase would have changed more."""
     ours, theirs = _differing_parts(first.summary, second.summary)
     kept = len(first.summary) - len(ours)
-    if not ours or not theirs or kept < max(2, min(len(ours), len(theirs))) or _overlap(ours, theirs) >= _SAME_CLAIM:
+    if kept < max(2, min(len(ours), len(theirs))):
+        return None
+    ours, theirs = (
+        [word for word in part if word.term not in other.terms] for part, other in ((ours, second), (theirs, first))
+    )
+    if not ours or not theirs or _overlap(ours, theirs) >= _SAME_CLAIM:
         return None
     return _versus(_spelt(ours), _spelt(theirs))
 

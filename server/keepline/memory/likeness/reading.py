@@ -17,6 +17,7 @@ _CLAUSE_END = re.compile(r"[,;()!?。、]|[.:](?: |$)| but ")
 _NAME = re.compile(r"[\w@~./*:-]+", re.ASCII)
 _NAME_SIGN = re.compile(r".[A-Z]|\w[./_]\w|[a-z]-?\d|/\w")
 _PREPOSITION = re.compile(r" (?:for|in|on|of|at|to|under|during) ")
+_CAPITALISED = re.compile(rf"\b(?!^A |(?<=[.:] )A )(?:{'|'.join(vocabulary.CAPITALISED)})\b", re.ASCII)
 _UNSPACED_FROM = "\u2e80"
 _LONGEST_WORD = 5
 
@@ -46,6 +47,7 @@ class Lexicon(NamedTuple):
     environments: frozenset[str]
     denials: frozenset[str]
     bans: frozenset[str]
+    removals: frozenset[str]
     permissions: frozenset[str]
     qualifiers: tuple[frozenset[str], ...]
     rivals: tuple[frozenset[str], ...]
@@ -54,8 +56,7 @@ class Lexicon(NamedTuple):
 @lru_cache(maxsize=1024)
 def read(title: str, summary: str) -> Reading:
     amounts, rest = take_amounts(_plain(summary))
-    # The A of "Plan A" is a name, not an article.
-    phrases = _PREPOSITION.split(_plain(re.sub(r"(?<=\w )A\b", "alpha", title)), maxsplit=1)
+    phrases = _PREPOSITION.split(_plain(title), maxsplit=1)
     subject, claim = list(_signed_words(", ".join(reversed(phrases)))), list(_signed_words(rest))
     words = [word for word, _ in subject + claim]
     affirmed = frozenset(word.term for word, is_denied in claim if not is_denied)
@@ -98,6 +99,7 @@ def lexicon() -> Lexicon:
         environments=as_terms(vocabulary.ENVIRONMENTS.split()),
         denials=frozenset(vocabulary.DENIALS.split()),
         bans=frozenset(vocabulary.BANS.split()),
+        removals=frozenset(vocabulary.REMOVALS.split()),
         permissions=frozenset(vocabulary.PERMISSIONS.split()),
         qualifiers=tuple(map(as_terms, _groups(vocabulary.QUALIFIERS))),
         rivals=tuple(map(as_terms, _groups(vocabulary.RIVALS))),
@@ -109,7 +111,7 @@ def _groups(text: str) -> list[list[str]]:
 
 
 def _plain(text: str) -> str:
-    text = folded(re.sub(r"\bGo\b", "golang", text))
+    text = folded(_CAPITALISED.sub(lambda match: vocabulary.CAPITALISED[match[0]], text))
     for phrase, word in vocabulary.PHRASES.items():
         if phrase in text:
             text = text.replace(phrase, word)
@@ -125,7 +127,7 @@ def _signed_words(text: str) -> Iterator[tuple[Word, bool]]:
         start = next((place for place, spelling in enumerate(spellings) if spelling in known.denials), len(words))
         # "X banned" and "X not allowed" deny what came before.
         is_refused = clause.isascii() and not known.permissions.isdisjoint(spellings[start + 1 : start + 2])
-        if is_refused or not known.bans.isdisjoint(spellings):
+        if is_refused or known.bans.intersection(spellings) or known.removals.intersection(spellings[-1:]):
             start = 0
         yield from ((word, place >= start) for place, word in enumerate(words) if word.term)
 

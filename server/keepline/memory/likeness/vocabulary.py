@@ -3,13 +3,14 @@
 # On top of search's stopwords.
 FILLER = """
 across all each every new own plus whole
-为 以 于 由 到 里 中 上 下 后 前 时 每 各 此 其 等 及 对 加 走 做 只 仅 需 一 采用 通过 基于 统一 一律 全部 所有 必须 位于 作为 唯一 只能
+为 以 于 由 到 里 中 上 下 后 前 时 每 各 此 其 等 及 对 加 走 做 只 仅 需 一
+采用 通过 基于 统一 一律 全部 所有 必须 位于 作为 唯一 只能
 """
 
 # Words that a title can gain or lose without changing its subject.
 GENERIC = """
-base chosen code current default general official preferred project recommended required standard supported team
-项目 默认 代码 当前 官方 标准
+after base before chosen code current general official preferred project recommended required standard supported team
+项目 代码 当前 官方 标准
 """
 
 # Nouns for a side of some subject. Writers pick freely among them: a watchdog's timeout is its period.
@@ -17,26 +18,34 @@ ASPECTS = """
 address approach choice command config convention framework guideline handling info interval library lifetime limit
 location method note page period policy practice preference procedure process reminder requirement rule runtime schedule
 setting setup size source step strategy style system time timeout tool type usage version way workflow
-方式 方法 方案 规范 约定 规则 策略 要求 选型 选择 工具 框架 说明 流程 步骤 写法 存法 风格 计划 类型 来源 入口 地址 时间 页面 多久
+方式 方法 方案 规范 约定 规则 策略 要求 选型 选择 工具 框架 说明 流程 步骤 写法 存法 风格 计划 类型 来源
+入口 地址 时间 页面 多久
 """
 
 # Each group counts as its first word. Words that are merely related come from search's lexicon.
 SPELLINGS = """
-production prod prd 生产 线上 正式; staging stg preprod 预发 预发布; development dev local locally localhost 开发 本地 本机
+production prod prd 生产 线上 正式; staging stg preprod 预发 预发布
+development dev local locally localhost 开发 本地 本机
 test 测试; unit 单元 单测; integration 集成; frontend 前端; backend 后端; server 服务端; client 客户端
 internal 内部 内网; external 外部 外网 对外; read 读; write 写; request 请求; response 响应; upload 上传; download 下载
 limit maximum max cap ceiling budget largest 上限 限制 最大 最多; minimum min oldest least 最低 最少 至少 下限
 location where lives stored kept 位置 存放; lifetime duration 有效期 时长; schedule timing cadence slot window 窗口
-size length width; daily nightly 每天 每日; weekly 每周; monthly 每月; automatic auto automated 自动; manual hand 手动 手工
-postgres postgresql; kubernetes k8s; javascript js; typescript ts; python py cpython; golang; java jdk jvm
+size length width; daily nightly 每天 每日; weekly 每周; monthly 每月
+automatic auto automated 自动; manual hand 手动 手工; before 之前; after 之后
+postgres postgresql; kubernetes k8s; javascript js; typescript ts; python py cpython; java jdk jvm
 mongodb mongo; macos mac osx; android 安卓; ios iphone; chinese 中文; english 英文 英语; space 空格
 monday 周一 星期一; tuesday 周二 星期二; wednesday 周三 星期三; thursday 周四 星期四; friday 周五 星期五
 saturday 周六 星期六; sunday 周日 星期日
 """
 
+# Names that would be taken for stopwords once their case is gone.
+CAPITALISED = {"A": "alpha", "Go": "golang", "IT": "infotech", "US": "usa"}
+
 PHRASES = {
     "pull request": "pr",
     "merge request": "pr",
+    "合并请求": " pr ",
+    "测试环境": "测试 环境",
     "end-to-end": "e2e",
     "end to end": "e2e",
     "time zone": "timezone",
@@ -51,7 +60,7 @@ PHRASES = {
     "node.js": "node",
     "snake_case": "snakecase",
     "kebab-case": "kebabcase",
-    "c++": "cpp",
+    "c++": "cpp ",
     "c#": "csharp",
     "github actions": "githubactions",
     "gitlab ci": "gitlabci",
@@ -61,30 +70,30 @@ PHRASES = {
     "instead of": "not",
     "in place of": "not",
     "no longer": "not",
-    "turned off": "disabled",
-    "switched off": "disabled",
     "n't": " not",
-    "合并请求": " pr ",
-    "测试环境": "测试 环境",
 }
 
-# These deny what follows them, and these the whole of their clause.
-DENIALS = "no not never without avoid cannot neither nor none 不 别 勿 无 非 没 未经 没有 无需 不要 不再 而非 禁止 禁用 严禁 避免 代替 取代"
-BANS = "banned forbidden prohibited disallowed disabled deprecated retired dropped discouraged rejected stripped 废弃 弃用 停用 下线"
+# A denial rules out what follows it. A ban rules out its whole clause, and a removal does if it ends the clause.
+DENIALS = """
+no not never without avoid cannot neither nor none
+不 别 勿 无 非 没 未经 没有 无需 不要 不再 不是 而非 禁止 禁用 严禁 避免 代替 取代
+"""
+BANS = "banned forbidden prohibited disallowed disabled deprecated discouraged 废弃 弃用 停用"
+REMOVALS = "off retired dropped removed rejected stripped 下线"
 PERMISSIONS = "allowed permitted enabled 允许 可以 可 能 得 准 启用 开启"
-# Words that begin like a denial, and aren't one.
-NOT_DENIALS = "不同 不足 不够 不对 不超过 不低于 不少于 不一致 无效 无法 非常 非法 级别 区别 分别 识别 类别 别名 特别"
+# Words that hold a denial's character, and aren't one.
+NOT_DENIALS = "不同 不足 不够 不对 不超过 不低于 不少于 不一致 无效 无法 非常 非法 级别 区别 识别 类别 别名 特别"
 
-# Two notes that name different members of a group are about different things, and both may be true.
+# Two titles that name different members of a group are about different things, and both notes may be true.
 QUALIFIERS = """
 production staging development test qa uat sandbox preview canary ci live
-unit integration e2e smoke; frontend backend; client server; internal external public private
-windows linux macos android ios; mobile web desktop; read write; request response; upload download; inbound outbound
-minimum limit; daily weekly monthly; debug release; liveness readiness; primary replica; login logout; import export
-training inference validation
+unit integration e2e smoke; frontend backend; client server; internal external public private; primary replica
+windows linux macos android ios; mobile web desktop; debug release; training inference validation
+read write; request response; upload download; inbound outbound; login logout; import export; liveness readiness
+minimum limit; daily weekly monthly; before after
 python javascript typescript golang rust java kotlin swift ruby php cpp csharp sql yaml css shell markdown
 """
-
+# These tell two notes apart even when only the summaries name them.
 ENVIRONMENTS = "production staging development"
 
 # Alternatives for one job. Two notes on a subject that name different ones disagree.
@@ -100,6 +109,7 @@ prisma drizzle typeorm sequelize knex; mybatis hibernate jpa; gorm sqlx sqlc die
 celery rq dramatiq; sidekiq resque; airflow dagster prefect; rest graphql grpc trpc; slog zap logrus zerolog
 aws gcp azure aliyun; vercel netlify heroku; terraform pulumi cloudformation cdk; helm kustomize; docker podman
 githubactions gitlabci jenkins circleci buildkite; nginx caddy traefik apache; nacos apollo consul; jira trello asana
-tab space; squash rebase; main master develop trunk; camelcase snakecase pascalcase kebabcase; chinese english
-monday tuesday wednesday thursday friday saturday sunday; automatic manual; stable beta; single double; named default; mit gpl agpl
+json yaml toml xml protobuf; bcrypt scrypt argon2 argon2id pbkdf2 md5; mit gpl agpl; chinese english
+tab space; squash rebase; main master develop trunk; camelcase snakecase pascalcase kebabcase; named default
+monday tuesday wednesday thursday friday saturday sunday; automatic manual; before after; soft hard; single double
 """

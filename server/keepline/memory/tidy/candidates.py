@@ -1,4 +1,4 @@
-"""Which pairs of notes are worth judging. Each note nominates a few others, so the work grows with the store, not its square."""
+"""Which pairs of notes are worth judging. Each note nominates a few others, so not all pairs are compared."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from keepline.memory.likeness.reading import Reading
 
 if TYPE_CHECKING:
-    from keepline.search.encoder import Matrix
+    from keepline.search.geometry import Matrix
 
 Pair = tuple[int, int]  # two positions in the list of notes
 

@@ -1,79 +1,124 @@
 """Carry out what the user decided about proposals: apply, ignore, or undo either."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from keepline.memory.context import Context
-from keepline.memory.drafting import described
-from keepline.memory.lifecycle import require_free_title
-from keepline.memory.tidy.merging import merged
-from keepline.memory.tidy.proposals import Proposal, pair_key
+from keepline.memory.tidy import changes
+from keepline.memory.tidy.proposals import Proposal, Survey, pair_key, survey
 from keepline.memory.working_set import make_room
-from keepline.memory.writing import put_note, revise, revived
-from keepline.model import SEARCHABLE, Link, Note
 from keepline.store.database import Store
-from keepline.store.tables import Tables
-from keepline.store.tidy import Change, Decision
+from keepline.store.tidy import TidyRecords
 from keepline.wording import Refusal, clip
 
-_MERGED_FIELDS = ("body", "tags", "anchors", "keywords", "subjects", "entities")
-_MERGED_FIELDS += ("folder", "pinned", "verbatim", "mark", "expires")
+_Lookup = Callable[[TidyRecords, str], object]
 
 
-def apply(context: Context, proposals: Sequence[Proposal], keep: Collection[str] = ()) -> list[Proposal]:
-    """Apply each proposal whose notes are still as it found them, and return those. A note in `keep` stays."""
-    chosen = [_with_keeper(proposal, keep) for proposal in proposals]
-    introductions = {proposal.id: _introduction(context, proposal) for proposal in chosen}
-    done = []
-    for scope in dict.fromkeys(proposal.notes[0].scope for proposal in chosen):
-        with context.store(scope).write() as tables:
-            ours = [proposal for proposal in chosen if proposal.notes[0].scope == scope]
-            done += [proposal for proposal in ours if _apply(context, tables, proposal, introductions[proposal.id])]
-            make_room(tables, context.settings, {proposal.notes[0].id for proposal in ours})
-    return done
+class Choices(NamedTuple):
+    """Proposal ids, and in `keep` the ids of notes that are to stay whatever was proposed."""
+
+    apply: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    undo: Sequence[str] = ()
+    keep: Sequence[str] = ()
 
 
-def ignore(context: Context, proposals: Sequence[Proposal]) -> None:
-    """Stop proposing these, until one of their notes changes."""
-    for scope in dict.fromkeys(proposal.notes[0].scope for proposal in proposals):
-        with context.store(scope).write() as tables:
-            for proposal in (each for each in proposals if each.notes[0].scope == scope):
-                keys = [pair_key(*pair) for pair in combinations(proposal.notes, 2)] or [proposal.id]
-                tables.tidy.ignore(proposal.id, keys)
+class Outcome(NamedTuple):
+    applied: Sequence[str] = ()
+    skipped: Sequence[str] = ()  # an earlier proposal of the same call, or another process, changed their notes
+    ignored: Sequence[str] = ()
+    undone: Sequence[str] = ()
 
 
-def is_decided(context: Context, proposal_id: str) -> bool:
-    return _deciding_store(context, proposal_id) is not None
+def decide(context: Context, choices: Choices) -> tuple[Outcome, Survey]:
+    """Check every choice before carrying out any, and return what is left to propose."""
+    if not any(choices):
+        return Outcome(), survey(context)
+    ids = [*choices.apply, *choices.ignore, *choices.undo]
+    if len(set(ids)) < len(ids):
+        raise Refusal("invalid", "a proposal is in two of apply, ignore and undo", "同一项建议不能同时有两种处理")
+    current = {proposal.id: proposal for proposal in survey(context).proposals} if ids != [*choices.undo] else {}
+    to_apply = _with_keepers(_chosen(context, choices.apply, current, TidyRecords.applied), choices.keep)
+    to_ignore = _chosen(context, choices.ignore, current, TidyRecords.is_ignored)
+    _undo_all(context, choices.undo)
+    _ignore_all(context, to_ignore)
+    applied = _apply_all(context, to_apply)
+    skipped = [proposal.id for proposal in to_apply if proposal.id not in applied]
+    return Outcome(applied, skipped, [proposal.id for proposal in to_ignore], choices.undo), survey(context)
 
 
-def undo(context: Context, proposal_ids: Sequence[str]) -> None:
-    """Bring back the notes that these proposals archived, or propose ignored ones again."""
-    stores = {proposal_id: _deciding_store(context, proposal_id) for proposal_id in proposal_ids}
-    for proposal_id, store in stores.items():
-        if store is None:
-            name = clip(proposal_id, 8) if len(proposal_id) <= 8 else "…"
+def _chosen(context: Context, ids: Sequence[str], current: Mapping[str, Proposal], is_done: _Lookup) -> list[Proposal]:
+    """Making the same choice twice is harmless."""
+    for proposal_id in ids:
+        if proposal_id not in current and not _store_where(context, is_done, proposal_id):
             raise Refusal(
-                "not_found", f"proposal {name} was not applied or ignored", f"提议 {name} 未被应用或忽略，无需撤销"
+                "not_found",
+                f"proposal {_named(proposal_id)} is unknown, or its notes have changed; look at the proposals again",
+                f"没有建议 {_named(proposal_id)}，或相关笔记已变动；请重新查看整理建议",
             )
-    for store in filter(None, dict.fromkeys(stores.values())):
+    return [current[proposal_id] for proposal_id in ids if proposal_id in current]
+
+
+def _with_keepers(proposals: Sequence[Proposal], keep: Collection[str]) -> list[Proposal]:
+    choices = [{note.id for note in proposal.notes} & {*keep} for proposal in proposals if proposal.has_keeper]
+    if {*keep} - set().union(*choices) or any(len(kept) > 1 for kept in choices):
+        raise Refusal(
+            "invalid",
+            "keep takes one note from each duplicate or conflict in apply",
+            "keep 只能从 apply 的每项重复或矛盾中选一条笔记",
+        )
+    return [each._replace(notes=tuple(sorted(each.notes, key=lambda note: note.id not in keep))) for each in proposals]
+
+
+def _apply_all(context: Context, proposals: Sequence[Proposal]) -> list[str]:
+    introductions = {proposal.id: _introduction(context, proposal) for proposal in proposals}
+    applied = []
+    for store, ours in _by_store(context, proposals):
         with store.write() as tables:
-            decisions = filter(None, map(tables.tidy.applied, stores))
-            for decision in sorted(decisions, key=lambda each: each.order, reverse=True):
-                _undo(context, tables, decision)
-            for proposal_id in stores:
+            applied += [each.id for each in ours if changes.apply(context, tables, each, introductions[each.id])]
+            make_room(tables, context.settings, {proposal.notes[0].id for proposal in ours})
+    return applied
+
+
+def _ignore_all(context: Context, proposals: Sequence[Proposal]) -> None:
+    for store, ours in _by_store(context, proposals):
+        with store.write() as tables:
+            for proposal in ours:
+                keys = [pair_key(*pair) for pair in combinations(proposal.notes, 2)]
+                tables.tidy.ignore(proposal.id, keys or [proposal.id])
+
+
+def _undo_all(context: Context, ids: Sequence[str]) -> None:
+    stores = [_store_where(context, TidyRecords.is_decided, proposal_id) for proposal_id in ids]
+    if None in stores:
+        name = _named(ids[stores.index(None)])
+        raise Refusal("not_found", f"proposal {name} was not applied or ignored", f"建议 {name} 未被应用或忽略")
+    for store in filter(None, dict.fromkeys(stores)):
+        with store.write() as tables:
+            latest_first = sorted(filter(None, map(tables.tidy.applied, ids)), key=lambda decision: -decision.order)
+            for decision in latest_first:
+                changes.undo(context, tables, decision)
+            for proposal_id in ids:
                 tables.tidy.remove(proposal_id)
 
 
-def _deciding_store(context: Context, proposal_id: str) -> Store | None:
+def _by_store(context: Context, proposals: Sequence[Proposal]) -> Iterator[tuple[Store, list[Proposal]]]:
+    for scope in dict.fromkeys(proposal.notes[0].scope for proposal in proposals):
+        yield context.store(scope), [proposal for proposal in proposals if proposal.notes[0].scope == scope]
+
+
+def _store_where(context: Context, lookup: _Lookup, proposal_id: str) -> Store | None:
     for store in context.stores():
         with store.read() as tables:
-            if tables.tidy.knows(proposal_id):
+            if lookup(tables.tidy, proposal_id):
                 return store
     return None
 
 
-def _with_keeper(proposal: Proposal, keep: Collection[str]) -> Proposal:
-    return proposal._replace(notes=tuple(sorted(proposal.notes, key=lambda note: note.id not in keep)))
+def _named(proposal_id: str) -> str:
+    """What was passed may be anything at all, so only something shaped like an id is echoed."""
+    return clip(proposal_id, 8) if len(proposal_id) <= 8 else "…"
 
 
 def _introduction(context: Context, proposal: Proposal) -> str:
@@ -83,61 +128,3 @@ def _introduction(context: Context, proposal: Proposal) -> str:
     from keepline.memory.enrich import merged_text
 
     return merged_text(context, proposal.notes) or ""
-
-
-def _apply(context: Context, tables: Tables, proposal: Proposal, introduction: str) -> bool:
-    notes = [
-        note
-        for seen in proposal.notes
-        if (note := tables.notes.get(seen.id)) and note.version == seen.version and note.status in SEARCHABLE
-    ]
-    if len(notes) < len(proposal.notes):
-        return False
-    losers, change = notes, None
-    if proposal.has_keeper:
-        keeper, *losers = notes
-        if proposal.kind == "conflict":
-            after = keeper._replace(links=(*keeper.links, Link("supersedes", losers[0].id)))
-            losers = [losers[0]._replace(links=(*losers[0].links, Link("conflicts with", keeper.id)))]
-        elif whole := merged(keeper, losers, introduction):
-            after = described(whole)
-        else:
-            return False
-        is_active = any(note.status == "active" for note in notes)
-        after = after._replace(links=tuple(dict.fromkeys(after.links)), status="active" if is_active else after.status)
-        after = revise(tables, keeper, after)
-        change = Change(keeper.id, keeper.version, after.version, after.uses - keeper.uses)
-        tables.events.add(context.event("merged" if proposal.kind == "duplicate" else "settled", keeper.id))
-    for loser in losers:
-        put_note(tables, loser._replace(status="superseded", links=tuple(dict.fromkeys(loser.links))))
-        tables.events.add(context.event("superseded", loser.id))
-    tables.tidy.record(proposal.id, change, [loser.id for loser in losers])
-    return True
-
-
-def _undo(context: Context, tables: Tables, decision: Decision) -> None:
-    involved = {*decision.losers, *([decision.keeper.id] if decision.keeper else [])}
-    if decision.keeper and (keeper := tables.notes.get(decision.keeper.id)):
-        revise(tables, keeper, _unlinked(_unmerged(tables, keeper, decision.keeper), involved))
-    for loser in filter(None, map(tables.notes.get, decision.losers)):
-        if loser.status == "superseded":
-            require_free_title(tables, loser, among_archived=False)
-            loser = revived(loser)._replace(last_used=loser.last_used)
-            tables.events.add(context.event("restored", loser.id))
-        put_note(tables, _unlinked(loser, involved))
-    make_room(tables, context.settings, involved)
-
-
-def _unmerged(tables: Tables, keeper: Note, change: Change) -> Note:
-    """A keeper that was edited after the merge keeps its text: the edit is the user's, and can't be told from the rest."""
-    keeper = keeper._replace(uses=max(keeper.uses - change.uses_added, 0))
-    versions = {note.version: note for note in (*tables.notes.versions(keeper.id), keeper)}
-    before, after = versions.get(change.version_before), versions.get(change.version_after)
-    if before is None or after is None or before is after or after.body != keeper.body:
-        return keeper
-    untouched = [name for name in _MERGED_FIELDS if getattr(keeper, name) == getattr(after, name)]
-    return keeper._replace(**{name: getattr(before, name) for name in untouched})
-
-
-def _unlinked(note: Note, others: Collection[str]) -> Note:
-    return note._replace(links=tuple(link for link in note.links if link.id not in others))

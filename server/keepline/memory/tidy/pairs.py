@@ -15,7 +15,7 @@ from keepline.store.database import Store
 from keepline.wording import Refusal
 
 if TYPE_CHECKING:
-    from keepline.search.encoder import Matrix
+    from keepline.search.geometry import Matrix
 
 # Each model has its own scale. This is the cosine that stands for no closeness at all.
 COSINE_FLOORS = {
