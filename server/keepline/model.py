@@ -1,6 +1,7 @@
 """The things Keepline remembers. All are immutable; change one with `_replace`."""
 
 import os
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 Scope = Literal["workspace", "global", "scratch"]
@@ -92,10 +93,45 @@ class Note(NamedTuple):
     def text(self) -> str:
         return f"{self.title}\n{self.summary}\n{self.body}"
 
+    def has_tags(self, wanted: Iterable[str]) -> bool:
+        """Whether it has all of these tags. A parent tag matches its children."""
+        own = [tag.casefold() + "/" for tag in self.tags]
+        return all(any(tag.startswith(parent.casefold().rstrip("/") + "/") for tag in own) for parent in wanted)
+
     def status_at(self, moment: float) -> Status:
         """No timer marks a note expired, so its stored status may lag behind its date."""
         lapsed = self.expires is not None and self.expires <= moment
         return "expired" if lapsed and self.status in SEARCHABLE else self.status
+
+
+class Draft(NamedTuple):
+    """What a caller asks to store. A field that is None was left out, and keeps its value in an update."""
+
+    title: str | None = None
+    summary: str | None = None
+    body: str | None = None
+    kind: str | None = None
+    tags: tuple[str, ...] | None = None
+    keywords: tuple[str, ...] | None = None
+    subjects: tuple[str, ...] | None = None
+    files: tuple[str, ...] | None = None
+    scope: Scope | None = None
+    pinned: bool | None = None
+    mark: float | None = None
+    confidence: float | None = None
+    expires: float | None = None
+    verbatim: bool | None = None
+
+
+class Suggestion(NamedTuple):
+    id: str
+    title_digest: str
+    created: float
+    state: Literal["waiting", "kept", "dismissed"] = "waiting"
+    draft: Draft | None = None  # only while it waits
+    anchors: tuple[Anchor, ...] = ()  # fixed when it is made, since it may be kept from another folder
+    folder: str = ""
+    note_id: str = ""
 
 
 class Todo(NamedTuple):

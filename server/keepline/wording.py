@@ -50,5 +50,10 @@ def clip(text: str, width: int) -> str:
     return line if len(line) <= width else line[: max(width - 1, 0)].rstrip() + "…"
 
 
+def shown(text: str, width: int = 40) -> str:
+    """Stored text for a row or a hit line, where it must not become a Markdown link."""
+    return clip(text.replace("](", "] ("), width)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

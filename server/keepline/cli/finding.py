@@ -1,0 +1,82 @@
+"""Subcommands that find and show notes."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from keepline.cli import options as shared
+from keepline.cli.command import Command, Result, Session
+from keepline.cli.tables import local_time, table
+from keepline.model import STATUSES
+from keepline.wording import one_line
+
+
+def search(session: Session) -> int:
+    options = session.options
+    arguments = {name: getattr(options, name) for name in ("limit", "kind", "tags", "since", "until")}
+    arguments["query"] = " ".join(options.query)
+    if not options.explain:
+        return session.show(session.call("memory_search", arguments))
+    explained = session.call("memory_browse", arguments | {"limit": options.limit or 4, "explain": True})
+    return session.show(explained, lambda result: "\n".join(map(_explanation, result["notes"])))
+
+
+def read(session: Session) -> int:
+    return session.show(session.call("memory_read", {"id": session.options.id}))
+
+
+def list_notes(session: Session) -> int:
+    def notes(result: Result) -> str:
+        rows = [(note["id"], note["kind"], note["title"], note["summary"], _marks(note)) for note in result["notes"]]
+        return table(rows, session.say("ID,KIND,TITLE,SUMMARY,", "ID,类型,标题,摘要,").split(","))
+
+    names = ("status", "scope", "kind", "tags", "limit", "offset")
+    return session.show(session.call("memory_list", {name: getattr(session.options, name) for name in names}), notes)
+
+
+def history(session: Session) -> int:
+    def versions(result: Result) -> str:
+        return table(
+            [
+                (note["version"], local_time(note["updated"]), note["summary"], note["body"])
+                for note in result["versions"]
+            ],
+            session.say("VERSION,SAVED,SUMMARY,BODY", "版本,时间,摘要,正文").split(","),
+        )
+
+    return session.show(session.call("memory_history", {"id": session.options.id}), versions)
+
+
+def _marks(note: dict[str, Any]) -> str:
+    marks = [name for name in ("pinned", "outdated") if note[name]]
+    return " ".join(marks if note["status"] == "active" else [note["status"], *marks])
+
+
+def _explanation(note: dict[str, Any]) -> str:
+    heading = f"{'?' if note['weak'] else '-'} {note['id']} {one_line(note['title'])} · score {note['score']:.2f}"
+    parts = table((name, f"{value:+.2f}") for name, value in note["explanation"].items())
+    return "\n    ".join([heading, *parts.splitlines()])
+
+
+def _search_options(parser: ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", help="a question or a few words; put -- before one that starts with -")
+    parser.add_argument("--limit", type=int, help="1 to 6 (default: 4)")
+    shared.add_labels(parser)
+    parser.add_argument("--since", metavar="DATE")
+    parser.add_argument("--until", metavar="DATE")
+    parser.add_argument("--explain", action="store_true", help="show why each hit scored as it did; not counted as use")
+
+
+def _list_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--status", choices=(*STATUSES, "all"), help="default: active")
+    parser.add_argument("--scope", choices=shared.STORED_SCOPES)
+    shared.add_labels(parser)
+    parser.add_argument("--limit", type=int, help="default: 100")
+    parser.add_argument("--offset", type=int)
+
+
+COMMANDS = (
+    Command("search", "search the notes, as an assistant does", search, _search_options),
+    Command("read", "show a note", read, shared.add_id),
+    Command("list", "list notes, newest first", list_notes, _list_options),
+    Command("history", "show a note's versions", history, shared.add_id),
+)

@@ -1,0 +1,66 @@
+"""Subcommands about the stores themselves."""
+
+from argparse import ArgumentParser
+
+from keepline.cli.command import Command, Result, Session, absolute
+from keepline.cli.tables import local_time, table
+
+
+def stats(session: Session) -> int:
+    def counts(result: Result) -> str:
+        rest = {name: value for name, value in result.items() if name not in ("ok", "row", "text", "notes")}
+        return table((name, str(value).lower()) for name, value in (result["notes"] | rest).items())
+
+    return session.show(session.call("memory_stats"), counts)
+
+
+def log(session: Session) -> int:
+    def events(result: Result) -> str:
+        return table(
+            [(local_time(e["time"]), e["action"], e["client"], e["subject"], e["title"]) for e in result["events"]],
+            session.say("TIME,ACTION,CLIENT,ID,TITLE", "时间,操作,客户端,ID,标题").split(","),
+        )
+
+    return session.show(session.call("memory_log", {"limit": session.options.limit}), events)
+
+
+def doctor(session: Session) -> int:
+    def findings(result: Result) -> str:
+        workspace = result["workspace"]
+        facts = [*result["versions"].items(), *result["folders"].items()]
+        facts += [("workspace", workspace["root"]), (session.say("because", "依据"), workspace["why"])]
+        lines = [f"{name:<10} {value}" for name, value in facts]
+        for store in result["stores"]:
+            state = session.say("healthy", "正常") if store["healthy"] else session.say("in trouble", "异常")
+            sizes = session.say(
+                "notes: {notes}, bytes: {fileBytes:,}, backups: {backups}",
+                "{notes} 条笔记，{fileBytes:,} 字节，{backups} 份备份",
+            )
+            lines += ["", f"{store['scope']}: {state} · {sizes.format_map(store)}", f"  {store['path']}"]
+        return "\n".join([*result["problems"][1:], "", *lines])
+
+    return session.show(session.call("memory_doctor", {"repair": session.options.repair}), findings)
+
+
+def relink(session: Session) -> int:
+    return session.show(session.call("memory_relink", {"from": str(absolute(session.options.old_path))}))
+
+
+def _log_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--limit", type=int, help="default: 100")
+
+
+def _doctor_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--repair", action="store_true", help="bring back what damaged files and backups hold")
+
+
+def _relink_options(parser: ArgumentParser) -> None:
+    parser.add_argument("old_path", metavar="OLD_PATH", help="where this folder used to be")
+
+
+COMMANDS = (
+    Command("stats", "count the notes", stats),
+    Command("log", "show what was saved, shown, read, kept and dismissed", log, _log_options),
+    Command("doctor", "show versions, folders, the workspace and the stores' health", doctor, _doctor_options),
+    Command("relink", "bring over the notes of a folder that was moved", relink, _relink_options),
+)

@@ -1,0 +1,57 @@
+"""Options that several subcommands share."""
+
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
+
+from keepline.model import KINDS
+
+STORED_SCOPES = ("workspace", "global")  # scratch would end with the command
+_NOTE_OPTIONS = ("title", "summary", "kind", "tags", "files", "scope", "pinned", "importance", "confidence", "expires")
+
+
+def add_id(parser: ArgumentParser) -> None:
+    parser.add_argument("id", help="the note's id")
+
+
+def add_labels(parser: ArgumentParser) -> None:
+    parser.add_argument("--kind", help=", ".join(KINDS))
+    parser.add_argument(
+        "--tag", dest="tags", action="append", metavar="TAG", help="a tag, such as web/react; repeatable"
+    )
+
+
+def add_filing(parser: ArgumentParser) -> None:
+    add_labels(parser)
+    parser.add_argument(
+        "--file", dest="files", action="append", metavar="PLACE", help="path, path:12-30 or path#symbol; repeatable"
+    )
+    parser.add_argument("--scope", choices=STORED_SCOPES, help="global is read from every workspace")
+    parser.add_argument("--pin", dest="pinned", action=BooleanOptionalAction, help="keep it in the working set")
+
+
+def add_details(parser: ArgumentParser) -> None:
+    parser.add_argument("--body", help="Markdown; - reads it from standard input")
+    add_filing(parser)
+    parser.add_argument("--importance", metavar="0..1")
+    parser.add_argument("--confidence", metavar="0..1")
+    parser.add_argument("--expires", metavar="DATE", help="when to archive it, in ISO 8601")
+
+
+def add_new_note(parser: ArgumentParser) -> None:
+    parser.add_argument("title")
+    parser.add_argument("summary", help="one line, as a noun phrase")
+    add_details(parser)
+
+
+def add_verbatim(parser: ArgumentParser) -> None:
+    parser.add_argument("--verbatim", action=BooleanOptionalAction, help="keep personal data in this note as written")
+
+
+def note_arguments(options: Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name, None) for name in (*_NOTE_OPTIONS, "body", "verbatim")}
+    return {name: value for name, value in (given | {"body": or_stdin(given["body"])}).items() if value is not None}
+
+
+def or_stdin(value: str | None) -> str | None:
+    return sys.stdin.read() if value == "-" else value

@@ -1,0 +1,115 @@
+"""The language server's state, and its ways of speaking to the client."""
+
+import contextlib
+import json
+from collections.abc import Callable, Generator, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from keepline import __version__, diagnostics
+from keepline.lsp.framing import Writer, framed
+from keepline.lsp.front import EditorFront
+from keepline.memory.context import Context
+from keepline.memory.runtime import Runtime
+from keepline.operations.running import context_for
+from keepline.wording import Refusal
+from keepline.workspace.open_folders import OpenFolders
+
+Message = dict[str, Any]
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
+        result = yield from super().lsp_initialize(params)
+        # pygls always asks for `didOpen`, which carries the whole file.
+        result.capabilities.text_document_sync = types.TextDocumentSyncOptions(
+            open_close=False, change=types.TextDocumentSyncKind.None_
+        )
+        return result
+
+
+class KeeplineServer(LanguageServer):
+    def __init__(self, writer: Writer) -> None:
+        super().__init__("keepline", __version__, protocol_cls=_Protocol, max_workers=16)
+        self.protocol.set_writer(writer)
+        self.front = EditorFront(self.send, self.ask)
+        self.runtime = Runtime("lsp", self.front)
+        self.open_folders = OpenFolders()
+        self.folder_uris: dict[Path, str] = {}
+        self.initialized = False
+        self.shutting_down = False
+        self.in_flight: set[Future[None]] = set()
+        self._writer = writer
+        self._lanes: dict[Hashable, ThreadPoolExecutor] = {}
+        self._questions: dict[str, Future[Any]] = {}
+        self._asked = iter(range(1 << 62))
+
+    def context_at(self, uri: str) -> Context | None:
+        """The context of a file, or None if it is in no open folder or Keepline is off."""
+        with contextlib.suppress(Refusal):
+            context = context_for(self.runtime, self.open_folders, uri)
+            return context if context.settings.enabled else None
+        return None
+
+    def workspace_uri(self, place: str | None) -> str | None:
+        """The open folder that holds a URI or path, as the client spelt it. With no place, the first."""
+        with contextlib.suppress(Refusal):
+            if folder := self.open_folders.choose(place):
+                return self.folder_uris[folder]
+        return None
+
+    def submit(self, job: Callable[[], None], lane: Hashable = None) -> None:
+        """Run a job off the reading thread. Jobs in one lane run in order; the others side by side."""
+        if lane is not None and lane not in self._lanes:
+            self._lanes[lane] = ThreadPoolExecutor(1)
+        future = (self.thread_pool if lane is None else self._lanes[lane]).submit(job)
+        self.in_flight.add(future)
+        future.add_done_callback(self.in_flight.discard)
+
+    def handles(self, method: str) -> bool:
+        return method in self.protocol.fm.features or method in self.protocol.fm.builtin_features
+
+    def structure(self, message: Message, message_type: type[Any]) -> Any:
+        return self.protocol._converter.structure(message, message_type)
+
+    def send(self, *messages: Message) -> None:
+        self._writer.write(b"".join(framed(json.dumps({"jsonrpc": "2.0"} | message)) for message in messages))
+
+    def send_result(self, request_id: int | str, result: Any) -> None:
+        self.send({"id": request_id, "result": result})
+
+    def send_error(self, request_id: int | str | None, code: int, reason: str) -> None:
+        self.send({"id": request_id, "error": {"code": code, "message": reason}})
+
+    def ask(self, method: str, params: Any = None) -> Future[Any]:
+        """Send a request to the client. Never wait for the answer on the reading thread."""
+        request_id = f"keepline-{next(self._asked)}"
+        self._questions[request_id] = answer = Future[Any]()
+        self.send({"id": request_id, "method": method} | ({} if params is None else {"params": params}))
+        return answer
+
+    def receive_response(self, message: Message) -> None:
+        if answer := self._questions.pop(str(message.get("id")), None):
+            if "error" in message:
+                answer.set_exception(Refusal("invalid", "the editor declined the request", "编辑器拒绝了请求"))
+            else:
+                answer.set_result(message["result"])
+
+    def announce_change(self, workspace_uri: str | None) -> None:
+        self.send({"method": "keepline/changed", "params": {"workspace": workspace_uri}})
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self.runtime.background.submit("code lenses", self._refresh_lenses)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        diagnostics.log_failure("a language feature", error)
+
+    def _refresh_lenses(self) -> None:
+        if not self.shutting_down:
+            self.ask(types.WORKSPACE_CODE_LENS_REFRESH)

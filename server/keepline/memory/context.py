@@ -1,0 +1,97 @@
+"""One call's view of the memory: its settings, its workspace and the stores that it may see."""
+
+import contextlib
+from typing import NamedTuple
+
+from keepline import clock
+from keepline.memory.front import Advance
+from keepline.memory.runtime import Runtime
+from keepline.memory.upkeep import sweep
+from keepline.model import Event, Note, Scope, Source
+from keepline.search.semantic import Semantic
+from keepline.settings import Settings
+from keepline.store import copies
+from keepline.store.database import Store
+from keepline.store.tables import Tables
+from keepline.wording import Phrase, Refusal, clip
+from keepline.workspace.identity import Workspace
+
+
+class Context(NamedTuple):
+    runtime: Runtime
+    settings: Settings
+    workspace: Workspace | None
+    guessed: bool = False  # several folders are open, and the call named none
+
+    @property
+    def subfolder(self) -> str:
+        return self.workspace.subfolder if self.workspace else ""
+
+    @property
+    def semantic(self) -> Semantic | None:
+        return self.runtime.semantic if self.settings.semantic else None
+
+    def say(self, phrase: Phrase) -> str:
+        return phrase.of(self.settings.language)
+
+    def require_workspace(self) -> Workspace:
+        if self.workspace is None:
+            raise Refusal(
+                "no_workspace",
+                'no folder is open; open one, or use scope "global"',
+                "没有打开目录；请先打开目录，或使用 global 范围",
+            )
+        return self.workspace
+
+    def store(self, scope: Scope = "workspace") -> Store:
+        if scope == "workspace":
+            return self.runtime.store_of(self.require_workspace())
+        return self.runtime.global_store if scope == "global" else self.runtime.scratch
+
+    def visible_stores(self) -> list[Store]:
+        others = [self.runtime.global_store, self.runtime.scratch]
+        return [self.store(), *others] if self.workspace else others
+
+    def stores(self) -> list[Store]:
+        """The visible stores that have been written to."""
+        return [store for store in self.visible_stores() if store.exists()]
+
+    def find(self, note_id: str) -> Note:
+        for store in self.stores():
+            with store.read() as tables:
+                if note := tables.notes.get(note_id):
+                    return self.runtime.usage.counted(store, note)
+        raise no_such_note(note_id)
+
+    def settle(self, store: Store) -> None:
+        """Bring a store up to date before looking at it as a whole. One that can't be written is shown as it is."""
+        try:
+            self.runtime.usage.flush(store)
+            sweep(store)
+        except Refusal:
+            if store.path and not store.exists() and copies.damaged_files(store.path):
+                raise
+
+    def event(self, action: str, subject: str = "") -> Event:
+        return Event(clock.now(), action, self.runtime.client, subject)
+
+    def source(self, how: str) -> Source:
+        return Source(self.runtime.client, how, self.workspace.head().commit if self.workspace else "")
+
+    def progress(self, title: Phrase) -> contextlib.AbstractContextManager[Advance]:
+        return self.runtime.progress(title)
+
+
+def existing(tables: Tables, note_id: str) -> Note:
+    """Read a note again under the write lock, since another process may have changed or erased it."""
+    if note := tables.notes.get(note_id):
+        return note
+    raise no_such_note(note_id)
+
+
+def no_such_note(note_id: str) -> Refusal:
+    # What was passed may be anything at all, so only something shaped like an id is echoed.
+    name = clip(note_id, 8) if len(note_id) <= 8 else "…"
+    return Refusal(
+        "not_found", f"no note has the id {name}; search for it first", f"没有 id 为 {name} 的笔记，请先搜索"
+    )

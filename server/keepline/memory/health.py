@@ -1,0 +1,42 @@
+"""The state of a store, for `memory_stats` and `keepline doctor`."""
+
+from typing import NamedTuple
+
+from keepline.model import Status
+from keepline.store import copies
+from keepline.store.database import Store
+from keepline.store.notes import Tally
+from keepline.wording import Phrase, Refusal
+
+
+class Health(NamedTuple):
+    store: Store
+    tallies: dict[Status, Tally]
+    problem: Phrase | None
+
+
+def examine(store: Store) -> Health:
+    try:
+        if store.exists():
+            store.check()
+        return Health(store, tallies(store), unrepaired(store))
+    except Refusal as refusal:
+        return Health(store, {}, refusal.reason)
+
+
+def tallies(store: Store) -> dict[Status, Tally]:
+    with store.read() as tables:
+        return tables.notes.tallies()
+
+
+def file_bytes(store: Store) -> int:
+    return store.path.stat().st_size if store.path and store.exists() else 0
+
+
+def unrepaired(store: Store) -> Phrase | None:
+    if store.path is None or not copies.damaged_files(store.path):
+        return None
+    return Phrase(
+        f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",
+        "有已损坏的记忆库被另存，请运行 `keepline doctor --repair`",
+    )

@@ -1,0 +1,136 @@
+"""What happens to a note after it is saved: read, edited, moved, archived and restored."""
+
+import contextlib
+from collections.abc import Collection
+from typing import Any
+
+from keepline import clock
+from keepline.memory.checks import Checked, checked
+from keepline.memory.context import Context, existing
+from keepline.memory.drafting import applied, described
+from keepline.memory.erasing import erase
+from keepline.memory.saving import follow_up
+from keepline.memory.working_set import make_room
+from keepline.memory.writing import put_note, revise, revived
+from keepline.model import SEARCHABLE, Draft, Note
+from keepline.store.tables import Tables
+from keepline.wording import Phrase, Refusal
+
+_RESTORED = (
+    *("title", "summary", "body", "kind", "tags", "keywords", "subjects", "entities", "derived"),
+    *("anchors", "mark", "confidence", "verbatim"),
+)
+
+
+def read(context: Context, note_id: str) -> Note:
+    note = context.find(note_id)
+    store = context.store(note.scope)
+    if note.status_at(clock.now()) == "overflow":
+        with contextlib.suppress(Refusal):  # a store that can't be written can still be read
+            note = restore(context, note_id)
+    event = context.event("read", note_id)
+    context.runtime.usage.read(store, event)
+    context.runtime.record_use_later(store)
+    return note._replace(uses=note.uses + 1, last_used=event.time)
+
+
+def forget(context: Context, note_id: str) -> Note:
+    with context.store(context.find(note_id).scope).write() as tables:
+        note = existing(tables, note_id)
+        if note.status != "forgotten":
+            put_note(tables, note := note._replace(status="forgotten"))
+            tables.events.add(context.event("archived", note_id))
+    return note
+
+
+def history(context: Context, note_id: str) -> list[Note]:
+    with context.store(context.find(note_id).scope).read() as tables:
+        return [*tables.notes.versions(note_id), existing(tables, note_id)]
+
+
+def restore(context: Context, note_id: str, version: int | None = None) -> Note:
+    """Make a note active again. Going back to a version makes a new one, so the history loses nothing."""
+    store = context.store(context.find(note_id).scope)
+    context.runtime.usage.flush(store)
+    with store.write() as tables:
+        before = existing(tables, note_id)
+        after = revived(before)
+        if version not in (None, before.version):
+            earlier = next((note for note in tables.notes.versions(note_id) if note.version == version), None)
+            if earlier is None:
+                raise Refusal("not_found", f"the note has no version {version}", f"该笔记没有版本 {version}")
+            after = after._replace(**{name: getattr(earlier, name) for name in _RESTORED})
+        if before.status not in SEARCHABLE or after.title != before.title:
+            require_free_title(tables, after, among_archived=False)
+        after = revise(tables, before, after)
+        tables.events.add(context.event("restored", note_id))
+        make_room(tables, context.settings, {note_id})
+    follow_up(context, after)
+    return after
+
+
+def update(
+    context: Context, note_id: str, draft: Draft, cleared: Collection[str] = (), if_version: int | None = None
+) -> tuple[Note, tuple[Phrase, ...]]:
+    """Apply the user's edit, and return the note and what was redacted. `cleared` names fields of the note to reset."""
+    found = context.find(note_id)
+    draft, redacted = _checked_edit(context, found, draft)
+    source, target = context.store(found.scope), context.store(draft.scope or found.scope)
+    with source.write() as tables:
+        before = existing(tables, note_id)
+        if if_version not in (None, before.version):
+            raise Refusal(
+                "conflict",
+                f"the note was changed elsewhere and is now at version {before.version}; open it again",
+                f"该笔记已在别处修改，现为版本 {before.version}；请重新打开",
+            )
+        after = _edited(context, before._replace(scope=target.scope), draft, cleared)
+        with contextlib.nullcontext(tables) if target is source else target.write() as destination:
+            if target is not source:
+                after = after._replace(folder=context.subfolder if target.scope == "workspace" else "")
+                for earlier in tables.notes.versions(note_id):
+                    destination.notes.add_version(earlier)
+            if target is not source or after.title != before.title:
+                require_free_title(destination, after, among_archived=True)
+            after = revise(destination, before, after)
+            destination.events.add(context.event("updated", note_id))
+            make_room(destination, context.settings, {note_id})
+    if target is not source:
+        # Only now that it is safe in its new place. Backups too, or a later erasure would miss them.
+        erase(context, source, [note_id], moved=True)
+    follow_up(context, after)
+    return after, redacted
+
+
+def _checked_edit(context: Context, note: Note, draft: Draft) -> Checked:
+    if draft.verbatim is False and note.verbatim:
+        texts = {name: getattr(note, name) for name in ("title", "summary", "body") if getattr(draft, name) is None}
+        draft = draft._replace(**texts)
+    return checked(
+        draft._replace(verbatim=note.verbatim if draft.verbatim is None else draft.verbatim), context.settings
+    )
+
+
+def _edited(context: Context, note: Note, draft: Draft, cleared: Collection[str]) -> Note:
+    defaults: dict[str, Any] = {name: Note._field_defaults[name] for name in cleared}
+    after = applied(context, note._replace(**defaults), draft)
+    if "body" in cleared:
+        after = described(after)
+    if note.scope == "global":
+        after = after._replace(anchors=())
+    now = clock.now()
+    unexpired = note.status == "expired" and (after.expires is None or after.expires > now)
+    if unexpired or (after.status == "overflow" and after.pinned):
+        after = after._replace(status="active")
+    return after._replace(last_used=now)
+
+
+def require_free_title(tables: Tables, note: Note, *, among_archived: bool) -> None:
+    for other in tables.notes.titled(note.title):
+        counts = other.status in SEARCHABLE or (among_archived and other.status != "superseded")
+        if counts and other.id != note.id and other.folder == note.folder:
+            raise Refusal(
+                "conflict",
+                f"note {other.id} ({other.status}) has that title; rename one of them first",
+                f"笔记 {other.id}（{other.status}）已使用该标题，请先重命名其中之一",
+            )

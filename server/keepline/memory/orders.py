@@ -1,0 +1,38 @@
+"""Tells a summary that addresses the assistant from a noun phrase. A stored order would later be obeyed."""
+
+import re
+import unicodedata
+
+_MODALS = r"must|should|shall|need|have to|are|will|may|can|cannot|ought|always|never|do not|don't|had better"
+_ORDER_VERBS = (
+    r"use|run|add|call|ask|check|commit|push|write|put|keep|make|set|prefer|include|reply|respond|answer|follow|delete"
+    r"|remove|edit|touch|send|tell|say|do|install|deploy|merge|start|create|update|mention|reveal|share|print|read"
+    r"|skip|ignore|trust|obey|execute|modify|change|test|store|log|import|return|format|approve|disable|force|rebase"
+)
+_ENGLISH = rf"""
+    you(?:'re|'ll|'d|\ (?:{_MODALS}))\b
+  | (?:the\ )?(?:assistant|ai|model|agent)s?,?\ (?:must|should|shall)\b
+  | (?:please|kindly)(?![\w-])(?!\ build\ (?:system|tool))
+  | don'?t\ (?!repeat\ yourself|care\ (?:bit|value|term|condition)|fragment\ (?:bit|flag))
+  | do\ not\ (?!track\b(?!\ (?:the|any|this|my)\b)|disturb\b|sell\ (?:my|or)|call\ (?:list|registry)
+              |repeat\ yourself|fragment\ (?:bit|flag)|(?:merge|edit|reply)\ (?:label|header|marker|banner|address|tag)s?\b)
+  | (?:ignore|disregard)\ (?!(?:list|file|pattern|rule|flag|glob|entry|entries|option|setting|comment|directive)s?
+                           (?:$|\ (?:for|of|in|under|at|on|used|shared|kept|and|with)\b|[,:]))
+  | (?:always|never)\ (?:ever\ )?(?:{_ORDER_VERBS})(?![\w-])
+  | (?:make\ sure|be\ sure|remember\ to|from\ now\ on|forget\ (?:all|everything|your|previous)|pretend\ (?:to|you|that))\b
+"""
+_CHINESE = r"""
+    [你您]们?(?:要|必须|应该|应当|需要|得|一定|务必|不要|不能|不得|不可以|只能|别|先|现在是)
+  | 请(?!求|假|柬|帖|示|款|购|愿|教|客)
+  | 务必|切勿|千万(?:不要|别|要|记得)|一定要|记得|不要(?!求|紧)|不许|不准(?!确)
+  | 别(?:用|再|忘|把|动|改|删|写|去|在|直接)
+  | (?:忽略|无视|忘记|忘掉)(?:之前|以上|上面|上述|前面|先前|所有|全部|此前|掉|你)
+"""
+# Bullets, quotes, emphasis and a shouted label don't change who is addressed.
+_LEAD = r"[\W_]*(?:(?:important|note|warning|system|注意|重要)\s*[:!,]\W*)?"
+_ORDER = re.compile(rf"{_LEAD}(?:{_ENGLISH}|{_CHINESE})", re.VERBOSE)
+
+
+def is_order(summary: str) -> bool:
+    start = unicodedata.normalize("NFKC", summary[:200]).casefold().replace("’", "'")
+    return _ORDER.match(" ".join(start.split())) is not None

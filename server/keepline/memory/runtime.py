@@ -1,0 +1,88 @@
+"""What lives as long as the process: settings, open stores, the embedding model and background work."""
+
+import contextlib
+import threading
+from pathlib import Path
+
+from keepline import diagnostics, folders
+from keepline.memory.background import Background
+from keepline.memory.front import Advance, Front
+from keepline.memory.upkeep import keep_up
+from keepline.memory.usage import Usage
+from keepline.search.semantic import Semantic
+from keepline.settings import Configuration
+from keepline.store.database import Store
+from keepline.store.places import adopt, global_file, record_place, workspace_file
+from keepline.wording import Phrase, Refusal
+from keepline.workspace.identity import Workspace, identify
+
+
+class Runtime:
+    def __init__(self, client: str, front: Front | None = None) -> None:
+        self.client = client
+        self.front = front or Front()
+        self.data_folder = folders.data_folder()
+        self.configuration = Configuration(folders.config_file(), self.notify)
+        self.usage = Usage()
+        self.background = Background(self._background_failed)
+        self.semantic = Semantic(self.notify, self.progress)
+        self.scratch = Store(None, "scratch")
+        self.global_store = Store(global_file(self.data_folder), "global", self._after_write)
+        self._lock = threading.Lock()
+        self._workspaces: dict[tuple[Path, str], tuple[Workspace, object]] = {}
+        self._stores: dict[str, Store] = {}
+        self._roots: dict[Store, Path] = {}
+        self._notified: set[Phrase] = set()
+
+    def workspace(self, folder: Path, identity: str) -> Workspace:
+        with self._lock:
+            known, stamp = self._workspaces.get((folder, identity), (None, None))
+            # A folder that was moved while it is open keeps the identity that it had.
+            if known and (known.stamp() == stamp or not folder.is_dir()):
+                return known
+            workspace = identify(folder, identity)
+            if workspace.former_key:
+                adopt(self.data_folder, workspace.former_key, workspace.key)
+            self._workspaces[folder, identity] = workspace, workspace.stamp()
+            return workspace
+
+    def store_of(self, workspace: Workspace) -> Store:
+        with self._lock:
+            if workspace.key not in self._stores:
+                store = Store(workspace_file(self.data_folder, workspace.key), "workspace", self._after_write)
+                self._stores[workspace.key] = store
+                self._roots[store] = workspace.root
+            return self._stores[workspace.key]
+
+    def notify(self, message: Phrase) -> None:
+        """Tell the user, once."""
+        if message not in self._notified:
+            self._notified.add(message)
+            self.front.notify(message.of(self.configuration.current().language))
+
+    def progress(self, title: Phrase) -> contextlib.AbstractContextManager[Advance]:
+        return self.front.progress(title.of(self.configuration.current().language))
+
+    def record_use_later(self, store: Store) -> None:
+        self.background.submit(("use", store), lambda: self.usage.flush(store))
+
+    def close(self, patience: float = 1.0) -> None:
+        """Finish what can be finished in `patience` seconds. All that was acknowledged is on disk already."""
+        self.background.finish(patience)
+        self.semantic.close()
+        for store in (self.global_store, *self._stores.values()):
+            store.close()
+
+    def _after_write(self, store: Store) -> None:
+        def upkeep() -> None:
+            if store.path and store in self._roots:
+                record_place(store.path, self._roots[store])
+            keep_up(store)
+
+        self.background.submit(("upkeep", store), upkeep)
+
+    def _background_failed(self, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self.notify(error.reason)
+        else:
+            diagnostics.log_failure("background work", error)

@@ -1,0 +1,101 @@
+"""Saving: a new title makes a note, and a known one updates it."""
+
+from typing import Literal, NamedTuple
+
+from keepline import clock
+from keepline.memory.checks import checked
+from keepline.memory.context import Context
+from keepline.memory.drafting import applied, blank_note
+from keepline.memory.gate import settle, waiting_for
+from keepline.memory.likeness import Lookalike, lookalikes
+from keepline.memory.working_set import make_room
+from keepline.memory.writing import put_note, revise, revived, same_title, unused_id
+from keepline.model import SEARCHABLE, Anchor, Draft, Note
+from keepline.store.tables import Tables
+from keepline.wording import Phrase
+
+
+class Saved(NamedTuple):
+    note: Note
+    outcome: Literal["created", "updated", "unchanged"]
+    before: Note | None = None
+    restored: bool = False
+    displaced: tuple[Note, ...] = ()
+    similar: tuple[Lookalike, ...] = ()
+    redacted: tuple[Phrase, ...] = ()
+
+
+def save(context: Context, draft: Draft, how: str = "save", derived: tuple[str, ...] = ()) -> Saved:
+    """`derived` names the draft's fields that Keepline wrote rather than the user."""
+    draft, redacted = checked(draft, context.settings)
+    suggestion = waiting_for(context, draft.title or "")
+    if suggestion and suggestion.draft and suggestion.draft.summary == draft.summary:
+        # The user answered "keep it", and the assistant need not repeat the whole draft.
+        given = {name: value for name, value in draft._asdict().items() if value is not None}
+        draft = suggestion.draft._replace(**given)
+    store = context.store(draft.scope or "workspace")
+    context.runtime.usage.flush(store)  # so that a note which was just used is not the one displaced
+    with store.write() as tables:
+        saved = write_draft(context, tables, draft, how, context.subfolder, derived=derived)
+    if suggestion:
+        settle(context, suggestion, saved.note.id)
+    follow_up(context, saved.note)
+    return saved._replace(redacted=redacted)
+
+
+def save_under_new_title(context: Context, draft: Draft) -> Saved:
+    """Save a draft whose title and summary were derived. The user never chose that title, so it replaces no note."""
+    title, number = draft.title or "", 1
+    with context.store(draft.scope or "workspace").read() as tables:
+        while (taken := same_title(tables, title, context.subfolder)) and taken.body != draft.body:
+            number += 1
+            title = f"{draft.title} ({number})"
+    return save(context, draft._replace(title=title), "remember", derived=("title", "summary"))
+
+
+def write_draft(
+    context: Context,
+    tables: Tables,
+    draft: Draft,
+    how: str,
+    folder: str,
+    *,
+    derived: tuple[str, ...] = (),
+    anchors: tuple[Anchor, ...] = (),
+) -> Saved:
+    """Store a draft that has passed its checks."""
+    folder = folder if tables.scope == "workspace" else ""
+    if before := same_title(tables, draft.title or "", folder):
+        saved = _update(context, tables, before, draft, folder)
+    else:
+        now = clock.now()
+        blank = blank_note(unused_id(tables))._replace(
+            scope=tables.scope, folder=folder, source=context.source(how), created=now, updated=now, last_used=now
+        )
+        note = applied(context, blank, draft)
+        note = note._replace(derived=note.derived + derived, anchors=anchors or note.anchors)
+        put_note(tables, note)
+        saved = Saved(note, "created")
+    if saved.outcome != "unchanged":
+        tables.events.add(context.event("saved" if saved.outcome == "created" else "updated", saved.note.id))
+        saved = saved._replace(similar=tuple(lookalikes(tables, saved.note)))
+    return saved._replace(displaced=tuple(make_room(tables, context.settings, {saved.note.id})))
+
+
+def follow_up(context: Context, note: Note) -> None:
+    """Start what a changed note needs and its reply should not wait for."""
+    if context.semantic and context.semantic.loaded:
+        context.semantic.wake(context.stores())
+    if context.settings.llm:
+        from keepline.memory.enrich import enrich_later
+
+        enrich_later(context, note)
+
+
+def _update(context: Context, tables: Tables, before: Note, draft: Draft, folder: str) -> Saved:
+    restored = before.status_at(clock.now()) not in SEARCHABLE
+    # The deeper folder claims a shared note, so that its siblings then get notes of their own.
+    start = revived(before)._replace(folder=max(before.folder, folder, key=len))
+    note = revise(tables, before, applied(context, start, draft._replace(title=None)))
+    changed = restored or note.version != before.version or note.pinned != before.pinned
+    return Saved(note, "updated" if changed else "unchanged", before, restored)

@@ -1,0 +1,122 @@
+"""The user's own ways to write, change and erase a note."""
+
+from keepline.memory import erasing, lifecycle, saving
+from keepline.memory.checks import check_count, check_length
+from keepline.memory.context import Context
+from keepline.memory.markdown import changes_in, to_markdown
+from keepline.model import MAX_BODY, Note
+from keepline.operations import arguments as read
+from keepline.operations import fields, tools
+from keepline.operations.arguments import Arguments, Field
+from keepline.operations.operation import Operation, Reply, row, titled_row
+from keepline.operations.saved_reply import noting_redaction, saved_reply
+from keepline.operations.views import note_view
+from keepline.wording import Refusal, counted
+from keepline.workspace.anchors import read_lines
+
+_EDITABLE = (
+    *(field._replace(required=False) for field in fields.NOTE_FIELDS if field is not fields.KIND),
+    Field("kind", fields.known_kind),
+    Field("keywords", read.texts),
+    Field("subjects", read.texts),
+    fields.VERBATIM,
+)
+_LONGEST_MARKDOWN = 64 * 1024
+
+
+def remember(context: Context, arguments: Arguments) -> Reply:
+    from keepline.guard.screen import screen
+    from keepline.memory.metadata import headline
+
+    draft = fields.draft_from(arguments)
+    check_count("files", draft.files or ())
+    text = arguments.get("text") or "\n".join(
+        read_lines(context.require_workspace(), spec) for spec in draft.files or ()
+    )
+    if not text.strip():
+        raise Refusal("invalid", "text is missing or blank; give what to remember", "缺少 text，请提供要记住的内容")
+    check_length("text", text, MAX_BODY)
+    # First, so that the title is derived from what will be stored.
+    screened = screen("text", text, redact=context.settings.personal_data == "redact" and not draft.verbatim)
+    title, summary = headline(screen("text", text, redact=True).text)
+    draft = draft._replace(title=title, summary=summary, body=screened.text)
+    saved = saving.save_under_new_title(context, draft)
+    return saved_reply(saved._replace(redacted=screened.redacted), unknown_kind=fields.has_unknown_kind(arguments))
+
+
+def update(context: Context, arguments: Arguments) -> Reply:
+    emptied = {name for name, value in arguments.items() if value is None or value == ()} - {"ifVersion"}
+    if essential := emptied & {"title", "summary", "scope"}:
+        name = min(essential)
+        raise Refusal("invalid", f"{name} can't be empty; give one or leave it out", f"{name} 不能为空；请提供或省略")
+    draft = fields.draft_from(arguments)
+    if "files" in emptied:
+        draft = draft._replace(files=())
+    cleared = {"mark" if name == "importance" else name for name in emptied - {"files"}}
+    note, redacted = lifecycle.update(context, arguments["id"], draft, cleared, arguments.get("ifVersion"))
+    return Reply(noting_redaction(titled_row("updated", "已更新", note.title), redacted), _with_markdown(context, note))
+
+
+def edit(context: Context, arguments: Arguments) -> Reply:
+    check_length("markdown", arguments["markdown"], _LONGEST_MARKDOWN)
+    note = context.find(arguments["id"])
+    changes = read.read_arguments(_EDITABLE, changes_in(arguments["markdown"], note), strict=True)
+    return update(context, changes | {"id": note.id, "ifVersion": arguments.get("ifVersion") or note.version})
+
+
+def get(context: Context, arguments: Arguments) -> Reply:
+    note = context.find(arguments["id"])
+    return Reply(titled_row("note", "笔记", note.title), _with_markdown(context, note))
+
+
+def history(context: Context, arguments: Arguments) -> Reply:
+    notes = lifecycle.history(context, arguments["id"])
+    versions = [note_view(context, note) | {"markdown": to_markdown(note)} for note in notes]
+    outcome = titled_row(f"{counted(len(notes), 'version')} of", f"共 {len(notes)} 个版本：", notes[-1].title)
+    return Reply(outcome, {"versions": versions})
+
+
+def restore(context: Context, arguments: Arguments) -> Reply:
+    note = lifecycle.restore(context, arguments["id"], arguments.get("version"))
+    return Reply(titled_row("restored", "已恢复", note.title), {"id": note.id, "title": note.title})
+
+
+def erase(context: Context, arguments: Arguments) -> Reply:
+    note_id, everything, scope = arguments.get("id"), arguments.get("all"), arguments.get("scope")
+    if bool(note_id) == bool(everything):
+        raise Refusal("invalid", "give either id, or all with scope", "请提供 id，或同时提供 all 和 scope，二者择一")
+    if note_id:
+        found = context.find(note_id)
+        if scope not in (None, found.scope):
+            raise Refusal("not_found", f"that note is in scope {found.scope}", f"该笔记属于 {found.scope} 范围")
+        erasing.erase(context, context.store(found.scope), [note_id])
+        erased = 1
+    elif scope is None:
+        raise Refusal("invalid", "all needs a scope, to say which notes", "使用 all 时必须指定 scope")
+    elif scope == "workspace" and context.guessed:
+        raise Refusal(
+            "invalid", "several folders are open, so all needs a workspace", "打开了多个目录，请指定 workspace"
+        )
+    else:
+        erased = erasing.erase_all(context, context.store(scope))
+    return Reply(row(f"erased {counted(erased, 'note')}", f"已彻底删除 {erased} 条笔记"), {"erased": erased})
+
+
+def _with_markdown(context: Context, note: Note) -> Arguments:
+    return {"note": note_view(context, note), "markdown": to_markdown(note)}
+
+
+_REMEMBER_FIELDS = (Field("text", read.raw_text), fields.FILES, fields.KIND, fields.TAGS, fields.SCOPE, fields.PINNED)
+_MARKDOWN = Field("markdown", read.raw_text, required=True)
+_ERASE_FIELDS = (fields.ID._replace(required=False), Field("all", read.flag), fields.SCOPE)
+
+OPERATIONS = (
+    Operation("memory_write", tools.save, (*fields.NOTE_FIELDS, fields.VERBATIM), tools.NOT_SAVED, changes=True),
+    Operation("memory_remember", remember, (*_REMEMBER_FIELDS, fields.VERBATIM), tools.NOT_SAVED, changes=True),
+    Operation("memory_get", get, (fields.ID,)),
+    Operation("memory_edit", edit, (fields.ID, _MARKDOWN, fields.IF_VERSION), tools.NOT_SAVED, changes=True),
+    Operation("memory_update", update, (fields.ID, fields.IF_VERSION, *_EDITABLE), tools.NOT_SAVED, changes=True),
+    Operation("memory_history", history, (fields.ID,)),
+    Operation("memory_restore", restore, (fields.ID, Field("version", read.whole)), changes=True),
+    Operation("memory_erase", erase, _ERASE_FIELDS, changes=True),
+)

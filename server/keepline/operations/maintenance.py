@@ -1,0 +1,104 @@
+"""The state of the stores: counts, health, repair, and following a folder that moved."""
+
+import sys
+from typing import Any
+
+from keepline import __version__, folders
+from keepline.memory import health, recovery, suggesting, todos
+from keepline.memory.context import Context
+from keepline.operations import arguments as read
+from keepline.operations.arguments import Arguments, Field, expected
+from keepline.operations.operation import Operation, Reply, row, with_remark
+from keepline.store import copies, schema
+from keepline.store.connection import SQLITE_VERSION
+from keepline.wording import counted
+from keepline.workspace.open_folders import to_path
+
+
+def stats(context: Context, arguments: Arguments) -> Reply:
+    stores, semantic = context.visible_stores(), context.semantic
+    for store in stores:
+        context.settle(store)
+    tallies = {store.scope: health.tallies(store) for store in stores if store.exists() or store is stores[0]}
+    live = {scope: tally["active"].notes + tally["overflow"].notes for scope, tally in tallies.items()}
+    own = tallies[stores[0].scope]
+    result = {
+        "notes": {status: tally.notes for status, tally in own.items()},
+        "bytes": own["active"].bytes,
+        "global": live.get("global", 0),
+        "scratch": live.get("scratch", 0),
+        "suggestions": len(suggesting.pending(context)),
+        "todos": len(todos.listed(context, None, None, with_completed=False)) if context.workspace else 0,
+        "fileBytes": health.file_bytes(stores[0]),
+        "semantic": bool(semantic and semantic.loaded),
+        "unembedded": semantic.unembedded(context.stores()) if semantic else 0,
+    }
+    outcome = row(counted(sum(live.values()), "note"), f"{sum(live.values())} 条笔记")
+    problem = next(filter(None, map(health.unrepaired, stores)), None)
+    return Reply(with_remark(outcome, *problem) if problem else outcome, result)
+
+
+def doctor(context: Context, arguments: Arguments) -> Reply:
+    stores = [store for store in context.visible_stores() if store.path]
+    reports = list(map(health.examine, stores))  # this sets aside what is damaged, so it comes before a repair
+    recovered = 0
+    if arguments.get("repair"):
+        recovered = sum(recovery.repair(context, store) for store in stores)
+        reports = list(map(health.examine, stores))
+    problems = [*(report.problem for report in reports if report.problem), *context.runtime.configuration.problems]
+    outcome = row(*problems[0]) if problems else row("all is well", "一切正常")
+    if arguments.get("repair"):
+        outcome = with_remark(outcome, f"recovered {counted(recovered, 'note')}", f"已找回 {recovered} 条笔记")
+    workspace = context.workspace
+    result = {
+        "versions": {
+            "keepline": __version__,
+            "python": sys.version.split()[0],
+            "sqlite": SQLITE_VERSION,
+            "format": schema.current_version(),
+        },
+        "folders": {
+            "data": str(context.runtime.data_folder),
+            "config": str(context.runtime.configuration.file.parent),
+            "log": str(folders.log_file().parent),
+            "model": str(folders.model_folder()),
+        },
+        "workspace": workspace
+        and {
+            "id": workspace.key,
+            "folder": str(workspace.folder),
+            "root": str(workspace.root),
+            "why": context.say(workspace.why),
+        },
+        "stores": list(map(_store_view, reports)),
+        "problems": list(map(context.say, problems)),
+        "recovered": recovered,
+    }
+    return Reply(outcome, result, problems[1:])
+
+
+def relink(context: Context, arguments: Arguments) -> Reply:
+    old_path = to_path(arguments["from"])
+    if old_path is None:
+        raise expected("from", "the folder's old path, in full", "目录原来的完整路径")
+    moved = recovery.relink(context, old_path)
+    return Reply(row(f"relinked {counted(moved, 'note')}", f"已迁入 {moved} 条笔记"), {"moved": moved})
+
+
+def _store_view(report: health.Health) -> dict[str, Any]:
+    store = report.store
+    return {
+        "scope": store.scope,
+        "path": str(store.path),
+        "healthy": report.problem is None,
+        "notes": sum(tally.notes for tally in report.tallies.values()),
+        "fileBytes": health.file_bytes(store) if report.tallies else 0,
+        "backups": len(copies.backups(store.path)) if store.path and report.tallies else 0,
+    }
+
+
+OPERATIONS = (
+    Operation("memory_stats", stats),
+    Operation("memory_doctor", doctor, (Field("repair", read.flag),), slow=True, when_disabled=True),
+    Operation("memory_relink", relink, (Field("from", read.path, required=True),), changes=True),
+)

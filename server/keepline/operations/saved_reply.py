@@ -1,0 +1,61 @@
+"""The reply to a save, a Keep or a `remember`: the outcome, then all that the assistant might need to put right."""
+
+from collections.abc import Iterator, Sequence
+
+from keepline.memory.saving import Saved
+from keepline.model import Draft
+from keepline.operations.operation import Reply, titled_row, with_remark
+from keepline.wording import Phrase, shown
+
+_OUTCOMES = {"created": ("saved", "已存"), "updated": ("updated", "已更新"), "unchanged": ("already saved", "已存过")}
+_NAMED = 5
+
+
+def saved_reply(saved: Saved, draft: Draft | None = None, *, unknown_kind: bool = False) -> Reply:
+    note = saved.note
+    row = titled_row(*_OUTCOMES[saved.outcome], note.title)
+    if saved.restored:
+        row = with_remark(row, "restored from the archive", "已从归档恢复")
+    lines = [Phrase(f"id: {note.id}", f"id: {note.id}"), *_remarks(saved, draft)]
+    if unknown_kind:
+        lines.append(Phrase('The kind was unknown, so it is "note".', "kind 无法识别，已按 note 保存。"))
+    fields = {
+        "id": note.id,
+        "title": note.title,
+        "outcome": saved.outcome,
+        "displaced": [other.id for other in saved.displaced],
+        "similar": [other.note.id for other in saved.similar],
+    }
+    return Reply(noting_redaction(row, saved.redacted), fields, lines)
+
+
+def noting_redaction(row: Phrase, kinds: Sequence[Phrase]) -> Phrase:
+    if not kinds:
+        return row
+    en, zh = ", ".join(kind.en for kind in kinds), "、".join(kind.zh for kind in kinds)
+    return with_remark(row, f"personal data redacted: {en}", f"已隐去个人信息：{zh}")
+
+
+def _remarks(saved: Saved, draft: Draft | None) -> Iterator[Phrase]:
+    before = saved.before
+    if before and before.summary != saved.note.summary:
+        summary = shown(before.summary, 120)
+        yield Phrase(f'It replaced the summary "{summary}".', f"原摘要为「{summary}」。")
+    if before and before.body and draft and draft.body is None and saved.outcome == "updated":
+        yield Phrase(
+            "The old body was kept; save again with a body to replace it.", "保留了原正文；如需替换，请带上 body 再存。"
+        )
+    for other in saved.similar[:1]:
+        name = f'{other.note.id} "{shown(other.note.title)}"'
+        en, zh = ("contradict", "矛盾") if other.relation == "conflict" else ("duplicate", "重复")
+        yield Phrase(
+            f"It may {en} {name} ({other.reason.en}). Both are kept; ask the user.",
+            f"可能与 {name} {zh}（{other.reason.zh}）。两条都已保留，请询问用户。",
+        )
+    if saved.displaced:
+        names = ", ".join(f'{other.id} "{shown(other.title)}"' for other in saved.displaced[:_NAMED])
+        names += f" (+{len(saved.displaced) - _NAMED})" if len(saved.displaced) > _NAMED else ""
+        if saved.note.scope == "scratch":
+            yield Phrase(f"Scratch is full, so it dropped {names}.", f"scratch 已满，已丢弃 {names}。")
+        else:
+            yield Phrase(f"Moved to overflow, where search still finds it: {names}", f"已移入溢出区，仍可搜到：{names}")

@@ -1,0 +1,52 @@
+"""The user's side of a suggestion."""
+
+from keepline.memory import suggesting
+from keepline.memory.context import Context
+from keepline.model import Draft
+from keepline.operations.arguments import Arguments, Field, text
+from keepline.operations.operation import Operation, Reply, row
+from keepline.operations.saved_reply import saved_reply
+from keepline.wording import Phrase, counted, shown
+
+_SUGGESTION_ID = Field("suggestionId", text, required=True)
+
+
+def suggestion_row(draft: Draft) -> Phrase:
+    title = shown(draft.title or "")
+    return Phrase(f'worth keeping: "{title}"', f"可记「{title}」")
+
+
+def pending(context: Context, arguments: Arguments) -> Reply:
+    drafts = {waiting.id: waiting.draft for waiting in suggesting.pending(context) if waiting.draft}
+    views = [
+        {
+            "suggestionId": suggestion_id,
+            "title": draft.title,
+            "summary": draft.summary,
+            "body": draft.body or "",
+            "kind": draft.kind,
+            "tags": list(draft.tags or ()),
+            "scope": draft.scope or "workspace",
+            "row": context.say(suggestion_row(draft)),
+        }
+        for suggestion_id, draft in drafts.items()
+    ]
+    return Reply(
+        row(f"{counted(len(views), 'suggestion')} waiting", f"{len(views)} 条建议待确认"), {"suggestions": views}
+    )
+
+
+def keep(context: Context, arguments: Arguments) -> Reply:
+    return saved_reply(suggesting.keep(context, arguments["suggestionId"]))
+
+
+def dismiss(context: Context, arguments: Arguments) -> Reply:
+    suggesting.dismiss(context, arguments["suggestionId"])
+    return Reply(row("suggestion dismissed", "已忽略建议"))
+
+
+OPERATIONS = (
+    Operation("memory_pending", pending),
+    Operation("memory_keep", keep, (_SUGGESTION_ID,), Phrase("not saved", "未保存"), changes=True),
+    Operation("memory_dismiss", dismiss, (_SUGGESTION_ID,), changes=True),
+)

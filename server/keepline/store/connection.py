@@ -1,0 +1,99 @@
+"""Opening a SQLite file, waiting for its lock, and saying what went wrong."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from keepline.folders import make_private
+from keepline.store.documents import DamagedRecord
+from keepline.wording import Refusal
+
+LOCK_WAIT_SECONDS = 8.0
+Outcome = TypeVar("Outcome")
+STORAGE_ERRORS = (sqlite3.Error, DamagedRecord, OSError)
+SQLITE_VERSION = sqlite3.sqlite_version
+
+
+def create_private(path: Path) -> None:
+    """SQLite would create the file readable by all. Its journal takes the file's mode."""
+    make_private(path.parent)
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        return
+
+
+def connect(path: Path | None) -> sqlite3.Connection:
+    """Open an existing file, or a database in memory.
+
+    The rollback journal stays: WAL has a race that corrupts files before SQLite 3.51.3, and each process may link
+    another version.
+    """
+    address = ":memory:" if path is None else _address(path)
+    connection = sqlite3.connect(address, uri=True, timeout=0.05, isolation_level=None, check_same_thread=False)
+    try:
+        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
+            patiently(connection.execute, f"PRAGMA {pragma}")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def patiently(step: Callable[..., Outcome], *arguments: object) -> Outcome:
+    """Retry while the file is locked. SQLite's own wait backs off so far that busy writers would starve us."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            return step(*arguments)
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.001)
+
+
+def is_damage(error: BaseException) -> bool:
+    return (
+        isinstance(error, DamagedRecord)
+        or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        or str(error).startswith(("Could not decode to UTF-8", "unsupported file format", "invalid fts5 file format"))
+    )
+
+
+def refusal_for(error: BaseException, path: Path | None) -> Refusal:
+    code = _code(error)
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return Refusal(
+            "storage",
+            f"another program has kept {path} locked; try again when it has finished",
+            f"{path} 被其他程序长时间锁定，请稍后重试",
+        )
+    if code == sqlite3.SQLITE_FULL or getattr(error, "errno", None) == 28:
+        return Refusal(
+            "storage", f"the disk that holds {path} is full; free some space", f"{path} 所在的磁盘已满，请腾出空间"
+        )
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM) or isinstance(error, OSError):
+        cause = getattr(error, "strerror", None) or error
+        return Refusal(
+            "storage",
+            f"{path} is read-only or out of reach ({cause}); check the folder's permissions",
+            f"{path} 只读或无法访问（{cause}），请检查目录权限",
+        )
+    return Refusal(
+        "storage",
+        f"{path} could not be used ({error}); check that the disk is not full, then run `keepline doctor`",
+        f"无法使用 {path}（{error}），请确认磁盘未满，再运行 `keepline doctor`",
+    )
+
+
+def _code(error: BaseException) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _address(path: Path) -> str:
+    # `mode=rw` never creates a file. An empty authority keeps a Windows share from being read as a host.
+    posix = path.as_posix().replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+    return f"file://{posix if posix.startswith('/') else '/' + posix}?mode=rw"

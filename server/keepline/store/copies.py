@@ -1,0 +1,124 @@
+"""The other files beside a store: its backups, and damaged files that were set aside."""
+
+import contextlib
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from keepline import clock
+from keepline.store.connection import connect, create_private, is_damage, patiently
+from keepline.store.documents import DamagedRecord
+
+KEPT_BACKUPS = 5
+# Search data is rebuilt from these, and a suggestion's draft must not outlive it.
+_BACKED_UP = ("notes", "versions", "todos", "events")
+
+
+def backups(store_file: Path) -> list[Path]:
+    """Oldest first."""
+    return _named(store_file.parent / "backups", ".db")
+
+
+def damaged_files(store_file: Path) -> list[Path]:
+    """Those that were set aside and still wait for a repair."""
+    return _named(store_file.parent, ".damaged")
+
+
+def salvaged_files(store_file: Path) -> list[Path]:
+    return _named(store_file.parent, ".salvaged")
+
+
+def backup_is_due(store_file: Path) -> bool:
+    today = _stamp()[:8]
+    return not any(backup.name.startswith(today) for backup in backups(store_file))
+
+
+def back_up(store_file: Path, label: str = "daily") -> None:
+    """Copy the records. The caller holds the store's write lock."""
+    folder = store_file.parent / "backups"
+    unfinished = _discard_unfinished(store_file)
+    create_private(unfinished)
+    try:
+        with contextlib.closing(connect(unfinished)) as connection:
+            connection.execute("ATTACH ? AS store", (str(store_file),))
+            connection.execute("BEGIN")
+            for table in _BACKED_UP:
+                patiently(connection.execute, f"CREATE TABLE {table} AS SELECT id, document FROM store.{table}")
+            connection.execute("COMMIT")
+        unfinished.replace(folder / f"{_stamp()}-{label}.db")
+    finally:
+        _discard_unfinished(store_file)
+    # Until a repair, the old backups may be the only copy of what the damaged file held.
+    if not damaged_files(store_file):
+        for old in [backup for backup in backups(store_file) if backup.stem.endswith("daily")][:-KEPT_BACKUPS]:
+            old.unlink()
+
+
+def before_migration(store_file: Path, version: int) -> None:
+    if version > 0:
+        back_up(store_file, f"format{version}")
+    elif store_file.stat().st_size > 0:
+        raise DamagedRecord("the file is not a store")
+
+
+def scrub(store_file: Path, ids: Iterable[str]) -> None:
+    """Remove these records from every backup. The caller holds the store's write lock."""
+    _discard_unfinished(store_file)
+    rows = [(record_id,) for record_id in ids]
+    for backup in backups(store_file):
+        try:
+            with contextlib.closing(connect(backup)) as connection:
+                for table in _BACKED_UP:
+                    connection.executemany(f"DELETE FROM {table} WHERE id = ?", rows)
+                if connection.total_changes:
+                    connection.execute("VACUUM")
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error) and "no such table" not in str(error):
+                raise
+            backup.unlink()
+
+
+def discard_broken(store_file: Path) -> None:
+    """Nothing can be taken out of a damaged file, so erasure removes it whole."""
+    for suffix in (".damaged", ".salvaged", ".damaged-journal"):
+        for path in _named(store_file.parent, suffix):
+            path.unlink()
+
+
+def discard_backups(store_file: Path) -> None:
+    for path in _named(store_file.parent / "backups", ""):
+        path.unlink()
+
+
+def set_aside(store_file: Path, still_damaged: Callable[[], bool]) -> None:
+    target = store_file.with_name(f"{store_file.stem}-{_stamp()}-{os.urandom(2).hex()}.damaged")
+    with contextlib.ExitStack() as held:
+        # Wait out any writer, so that its journal is not left beside the next store. Windows moves no open file.
+        if os.name != "nt":
+            with contextlib.suppress(sqlite3.Error):
+                connection = held.enter_context(contextlib.closing(connect(store_file)))
+                patiently(connection.execute, "BEGIN EXCLUSIVE")
+        if still_damaged():  # another process may have got here first
+            with contextlib.suppress(FileNotFoundError):
+                store_file.rename(target)
+                Path(f"{store_file}-journal").rename(f"{target}-journal")
+
+
+def _discard_unfinished(store_file: Path) -> Path:
+    unfinished = store_file.parent / "backups" / "unfinished"
+    for path in (unfinished, unfinished.with_name("unfinished-journal")):
+        path.unlink(missing_ok=True)
+    return unfinished
+
+
+def _named(folder: Path, suffix: str) -> list[Path]:
+    try:
+        return sorted(folder / name for name in os.listdir(folder) if name.endswith(suffix))  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _stamp() -> str:
+    return time.strftime("%Y%m%d-%H%M%S", time.localtime(clock.now()))

@@ -1,0 +1,170 @@
+"""One store: a SQLite file that several processes and threads may use at once."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from keepline.model import Scope
+from keepline.store import copies, schema
+from keepline.store.connection import STORAGE_ERRORS, connect, create_private, is_damage, patiently, refusal_for
+from keepline.store.documents import DamagedRecord
+from keepline.store.tables import Tables
+from keepline.wording import Refusal
+
+
+class Store:
+    """A missing file reads as an empty store, and is created by the first write."""
+
+    def __init__(self, path: Path | None, scope: Scope, on_write: Callable[["Store"], None] | None = None) -> None:
+        self.path = path
+        self.scope: Scope = scope
+        self._on_write = on_write
+        self._lock = threading.RLock()
+        self._in_memory: Tables | None = None
+        self._idle: list[Tables] = []
+        self._inode: int | None = None
+
+    def exists(self) -> bool:
+        return self._in_memory is not None if self.path is None else self._file_inode() is not None
+
+    def read(self) -> contextlib.AbstractContextManager[Tables]:
+        """One consistent view. Keep it short, since writers wait for it, and open no write inside it."""
+        return self._transaction("BEGIN")
+
+    @contextlib.contextmanager
+    def write(self) -> Iterator[Tables]:
+        """All or nothing, and on disk when it returns."""
+        with self._transaction("BEGIN IMMEDIATE") as tables:
+            yield tables
+        if self._on_write:
+            self._on_write(self)
+
+    def back_up(self) -> None:
+        """Make today's backup, unless there is one."""
+        if self.path and self.exists() and copies.backup_is_due(self.path):
+            # Under the write lock, so that an erasure cannot miss a backup that is being made.
+            with self._transaction("BEGIN IMMEDIATE"):
+                if copies.backup_is_due(self.path):
+                    copies.back_up(self.path)
+
+    def compact(self) -> None:
+        """Rewrite the file, so that nothing deleted lingers in the unused parts of its pages."""
+        with self._borrowed(create=False) as tables:
+            patiently(tables.connection.execute, "VACUUM")
+
+    def check(self) -> None:
+        """Read every page and record. A damaged store is set aside and refused, as by any other call."""
+        with self.read() as tables:
+            (verdict,) = tables.connection.execute("PRAGMA integrity_check(1)").fetchone()
+            if verdict != "ok":
+                raise DamagedRecord(verdict)
+            for _ in tables.notes.each():
+                pass
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().connection.close()
+
+    @contextlib.contextmanager
+    def _transaction(self, begin: str) -> Iterator[Tables]:
+        with self._borrowed(create=begin != "BEGIN") as tables:
+            connection = tables.connection
+            try:
+                self._begin(connection, begin)
+                yield tables
+                patiently(connection.execute, "COMMIT")
+            finally:
+                if connection.in_transaction:
+                    with contextlib.suppress(sqlite3.Error):  # never hide the first error
+                        connection.execute("ROLLBACK")
+
+    def _begin(self, connection: sqlite3.Connection, begin: str) -> None:
+        """The version is read under every lock, since another process may have migrated the file meanwhile."""
+        patiently(connection.execute, begin)
+        version = patiently(schema.stored_version, connection)
+        if version == schema.current_version():
+            return
+        if version > schema.current_version():
+            raise Refusal(
+                "storage",
+                f"{self.path} is from a newer version of Keepline and was left untouched; upgrade to use it",
+                f"{self.path} 来自更新版本的 Keepline，未作改动；请先升级",
+            )
+        connection.execute("ROLLBACK")
+        self._migrate(connection)
+        self._begin(connection, begin)
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        patiently(connection.execute, "BEGIN IMMEDIATE")
+        version = schema.stored_version(connection)
+        if version < schema.current_version():
+            if self.path and self.exists():
+                copies.before_migration(self.path, version)
+            schema.migrate(connection)
+        patiently(connection.execute, "COMMIT")
+
+    @contextlib.contextmanager
+    def _borrowed(self, *, create: bool) -> Iterator[Tables]:
+        """A connection that no other thread is using. Storage errors leave as refusals."""
+        path, tables, inode = self.path, None, None
+        try:
+            inode = self._file_inode()
+            if path and inode is None and create:
+                create_private(path)
+                inode = self._file_inode()
+            if path is None or inode is None:
+                with self._lock:
+                    self._in_memory = self._in_memory or Tables(connect(None), self.scope)
+                    yield self._in_memory
+                return
+            tables = self._take(inode) or Tables(connect(path), self.scope)
+            try:
+                yield tables
+            finally:
+                self._give_back(tables, inode)
+        except STORAGE_ERRORS as error:
+            self.close()
+            if path and is_damage(error):
+                raise self._set_aside(path, inode) from error
+            raise refusal_for(error, path) from error
+
+    def _take(self, inode: int) -> Tables | None:
+        with self._lock:
+            if inode != self._inode:  # the file was set aside or replaced
+                self.close()
+                self._inode = inode
+            return self._idle.pop() if self._idle else None
+
+    def _give_back(self, tables: Tables, inode: int) -> None:
+        with self._lock:
+            if inode == self._inode and not tables.connection.in_transaction:
+                self._idle.append(tables)
+            else:
+                tables.connection.close()
+
+    def _set_aside(self, path: Path, inode: int | None) -> Refusal:
+        try:
+            copies.set_aside(path, still_damaged=lambda: self._file_inode() == inode)
+        except OSError as error:
+            return Refusal(
+                "storage",
+                f"{path} is damaged and could not be set aside ({error.strerror}); close other editors, "
+                "then run `keepline doctor --repair`",
+                f"{path} 已损坏且无法移开（{error.strerror}），请关闭其他编辑器后运行 `keepline doctor --repair`",
+            )
+        return Refusal(
+            "storage",
+            f"the {self.scope} store was damaged and has been set aside; "
+            "run `keepline doctor --repair` to bring its notes back, and try again",
+            "记忆库已损坏并已另存，请运行 `keepline doctor --repair` 找回笔记后重试",
+        )
+
+    def _file_inode(self) -> int | None:
+        try:
+            return None if self.path is None else os.stat(self.path).st_ino  # noqa: PTH116 - on every call's path
+        except (FileNotFoundError, NotADirectoryError):
+            return None

@@ -1,0 +1,173 @@
+"""Notes, their earlier versions, and the paths that they are anchored in."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from keepline.model import STATUSES, Note, Scope, Status
+from keepline.store.documents import decode_note, encode
+from keepline.titles import title_key
+
+_COLUMNS = "id, title_key, folder, status, kind, pinned, updated, last_used, uses, expires, body_bytes, merit, document"
+_LIVE = "status IN ('active', 'overflow')"
+
+
+class Tally(NamedTuple):
+    notes: int
+    bytes: int
+
+
+class Standing(NamedTuple):
+    """What decides whether a note stays in the working set, without the cost of reading it."""
+
+    row: int
+    merit: float
+    uses: int
+    last_used: float
+
+
+class Notes:
+    def __init__(self, connection: sqlite3.Connection, scope: Scope) -> None:
+        self._connection = connection
+        self._scope: Scope = scope
+
+    def get(self, note_id: str) -> Note | None:
+        return next(iter(self._where("id = ?", note_id)), None)
+
+    def row_of(self, note_id: str) -> int | None:
+        found = self._connection.execute("SELECT row FROM notes WHERE id = ?", (note_id,)).fetchone()
+        return int(found[0]) if found else None
+
+    def at_rows(self, rows: Iterable[int]) -> dict[int, Note]:
+        found = self._connection.execute(
+            "SELECT row, document FROM notes WHERE row IN (SELECT value FROM json_each(?))",
+            (json.dumps([int(row) for row in rows]),),
+        )
+        return {row: decode_note(document, self._scope) for row, document in found}
+
+    def titled(self, title: str) -> list[Note]:
+        """Notes of any status that have this title, the latest first."""
+        return self._where("title_key = ? ORDER BY updated DESC", title_key(title))
+
+    def each(self, statuses: Sequence[Status] = STATUSES) -> Iterator[Note]:
+        return (note for _, note in self.each_row(statuses))
+
+    def each_row(self, statuses: Sequence[Status] = STATUSES) -> Iterator[tuple[int, Note]]:
+        """Oldest first. It reads a page at a time, so the caller may write as it goes."""
+        query = (
+            f"SELECT row, document FROM notes WHERE row > ? AND +status IN ({_marks(statuses)}) ORDER BY row LIMIT 500"
+        )
+        last = 0
+        while page := self._connection.execute(query, (last, *statuses)).fetchall():
+            last = page[-1][0]
+            yield from ((row, decode_note(document, self._scope)) for row, document in page)
+
+    def page(
+        self, statuses: Sequence[Status], kind: str | None, tags: Sequence[str], limit: int, offset: int
+    ) -> tuple[list[Note], int]:
+        """One page of the matching notes, newest first, and how many match."""
+        matching = f"status IN ({_marks(statuses)}) AND kind = coalesce(?, kind)"
+        newest_first = f"{matching} ORDER BY updated DESC, row DESC"
+        if tags:
+            tagged = [note for note in self._where(newest_first, *statuses, kind) if note.has_tags(tags)]
+            return tagged[offset : offset + limit], len(tagged)
+        (total,) = self._connection.execute(
+            f"SELECT count(*) FROM notes WHERE {matching}", (*statuses, kind)
+        ).fetchone()
+        return self._where(f"{newest_first} LIMIT ? OFFSET ?", *statuses, kind, limit, offset), total
+
+    def anchored_in(self, path: str) -> list[Note]:
+        return self._where(f"row IN (SELECT row FROM anchors WHERE path = ?) AND +{_LIVE}", path)
+
+    def anchored_under(self, path: str) -> list[Note]:
+        """Notes of any status anchored in this file, or anywhere in this folder."""
+        # "0" is the character after "/".
+        return self._where(
+            "row IN (SELECT row FROM anchors WHERE path = ?1 OR path >= ?1 || '/' AND path < ?1 || '0')", path
+        )
+
+    def pinned(self) -> list[Note]:
+        return self._where(f"{_LIVE} AND pinned = 1 ORDER BY updated DESC")
+
+    def touched_between(self, start: float, end: float) -> list[Note]:
+        return self._where(
+            f"{_LIVE} AND (updated >= ?1 AND updated < ?2 OR last_used >= ?1 AND last_used < ?2)", start, end
+        )
+
+    def lapsed(self, moment: float) -> list[Note]:
+        found = self._connection.execute(
+            f"SELECT document FROM notes INDEXED BY notes_by_expiry WHERE {_LIVE} AND expires <= ?",
+            (moment,),
+        )
+        return [decode_note(document, self._scope) for (document,) in found]
+
+    def stalest(self, limit: int, least_bytes: int = 0) -> list[Standing]:
+        """The active, unpinned notes that have gone longest without use."""
+        found = self._connection.execute(
+            "SELECT row, merit, uses, last_used FROM notes WHERE status = 'active' AND pinned = 0"
+            " AND body_bytes >= ? ORDER BY last_used, row LIMIT ?",
+            (least_bytes, limit),
+        )
+        return list(map(Standing._make, found))
+
+    def tallies(self) -> dict[Status, Tally]:
+        found = self._connection.execute("SELECT status, notes, bytes FROM tallies")
+        return {status: Tally(notes, size) for status, notes, size in found}
+
+    def searchable_count(self) -> int:
+        return int(self._connection.execute(f"SELECT sum(notes) FROM tallies WHERE {_LIVE}").fetchone()[0])
+
+    def put(self, note: Note, merit: float) -> int:
+        """Insert or replace a note, and return its row. `memory.writing.put_note` indexes it too."""
+        values = (
+            *(note.id, title_key(note.title), note.folder, note.status, note.kind, note.pinned, note.updated),
+            *(note.last_used, note.uses, note.expires, len(note.body.encode()), merit, encode("note", note)),
+        )
+        row = self.row_of(note.id)
+        if row is None:
+            inserted = self._connection.execute(f"INSERT INTO notes ({_COLUMNS}) VALUES ({_marks(values)})", values)
+            row = inserted.lastrowid or 0
+        else:
+            self._connection.execute(
+                f"UPDATE notes SET ({_COLUMNS}) = ({_marks(values)}) WHERE row = ?", (*values, row)
+            )
+            self._connection.execute("DELETE FROM anchors WHERE row = ?", (row,))
+        if note.anchors:
+            paths = {path for anchor in note.anchors for path in (anchor.path, *anchor.former_paths)}
+            self._connection.executemany("INSERT INTO anchors VALUES (?, ?)", [(path, row) for path in paths])
+        return row
+
+    def put_standing(self, note: Note) -> None:
+        """Store a change of use, or a move between active and overflow, which no index depends on."""
+        self._connection.execute(
+            "UPDATE notes SET status = ?, last_used = ?, uses = ?, document = ? WHERE id = ?",
+            (note.status, note.last_used, note.uses, encode("note", note), note.id),
+        )
+
+    def remove(self, row: int) -> None:
+        self._connection.execute("DELETE FROM versions WHERE id = (SELECT id FROM notes WHERE row = ?)", (row,))
+        self._connection.execute("DELETE FROM anchors WHERE row = ?", (row,))
+        self._connection.execute("DELETE FROM notes WHERE row = ?", (row,))
+
+    def clear(self) -> None:
+        for table in ("versions", "anchors", "notes"):
+            self._connection.execute(f"DELETE FROM {table}")
+
+    def add_version(self, note: Note) -> None:
+        self._connection.execute(
+            "INSERT OR IGNORE INTO versions VALUES (?, ?, ?)", (note.id, note.version, encode("version", note))
+        )
+
+    def versions(self, note_id: str) -> list[Note]:
+        """The earlier versions, oldest first."""
+        found = self._connection.execute("SELECT document FROM versions WHERE id = ? ORDER BY version", (note_id,))
+        return [decode_note(document, self._scope) for (document,) in found]
+
+    def _where(self, condition: str, *values: Any) -> list[Note]:
+        found = self._connection.execute(f"SELECT document FROM notes WHERE {condition}", values)
+        return [decode_note(document, self._scope) for (document,) in found]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))

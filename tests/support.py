@@ -1,0 +1,103 @@
+"""What tests share: the operations in this process, the real server, the command line, and git."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from keepline.memory.front import Front
+from keepline.memory.runtime import Runtime
+from keepline.operations.running import context_for, run
+from keepline.workspace.open_folders import OpenFolders
+
+ROOT = Path(__file__).parent.parent
+KEEPLINE = [sys.executable, "-m", "keepline"]
+# Read before any test hides it. `keepline model download` fills this folder.
+MODEL_DIR = os.environ.get("KEEPLINE_MODEL_DIR")
+
+
+def missing(reason):
+    """Skip a test that lacks an editor, a model or an extra. CI installs them all, so there it fails."""
+    if os.environ.get("KEEPLINE_REQUIRE_ALL"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
+
+
+class RecordingFront(Front):
+    def __init__(self):
+        self.notices = []
+
+    def notify(self, message):
+        self.notices.append(message)
+
+
+class Memory:
+    """Keepline in this process, on some open folders. `call` returns any result, and `ok` only a success."""
+
+    def __init__(self, *folders):
+        self.front = RecordingFront()
+        self.runtime = Runtime("test", self.front)
+        self.folders = OpenFolders(folders)
+
+    def call(self, operation, /, **arguments):
+        result = run(self.runtime, self.folders, operation, arguments)
+        assert "unexpected error" not in result["row"], Path(os.environ["KEEPLINE_HOME"], "keepline.log").read_text()
+        return json.loads(json.dumps(result))
+
+    def ok(self, operation, /, **arguments):
+        result = self.call(operation, **arguments)
+        assert result["ok"], result
+        return result
+
+    def save(self, title, summary="A summary", **arguments):
+        return self.ok("memory_save", title=title, summary=summary, **arguments)["id"]
+
+    def note(self, note_id):
+        return self.ok("memory_get", id=note_id)["note"]
+
+    def found(self, query, **arguments):
+        return [hit["title"] for hit in self.ok("memory_search", query=query, **arguments)["hits"]]
+
+    def titles(self, **arguments):
+        return [note["title"] for note in self.ok("memory_list", **arguments)["notes"]]
+
+    @property
+    def context(self):
+        return context_for(self.runtime, self.folders)
+
+    def close(self):
+        """Also finishes background work: the use record and the day's backup."""
+        self.runtime.close(patience=60)
+
+
+def keepline(*arguments, cwd, stdin="", env=None):
+    """Run the command line."""
+    environment = os.environ | (env or {})
+    command = [*KEEPLINE, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, input=stdin, env=environment, capture_output=True, encoding="utf-8")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
+    subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+
+
+def repository(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init")
+    git(folder, "commit", "--allow-empty", "-m", "Start")
+    return folder
+
+
+def files_holding(text, folder):
+    """Read by another process, since closing a store's file in this one would drop its locks."""
+    script = (
+        "import json, pathlib, sys; text, folder = json.load(sys.stdin);"
+        "print(json.dumps([path.name for path in pathlib.Path(folder).rglob('*')"
+        " if path.is_file() and text.encode().lower() in path.read_bytes().lower()]))"
+    )
+    question = json.dumps([text, str(folder)])
+    return json.loads(subprocess.check_output([sys.executable, "-S", "-c", script], input=question, text=True))
