@@ -1,0 +1,11 @@
+"""Runs the copy of Keepline beside this file. Start it with `python -I`, so that no other folder can shadow it."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    extras = os.environ.get("KEEPLINE_EXTRAS")
+    sys.path[:0] = [str(Path(__file__).parent / "libs"), *([extras] if extras else [])]
+    runpy.run_module("keepline", run_name="__main__", alter_sys=True)

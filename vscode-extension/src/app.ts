@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import type { Folders } from "./folders";
+import { warn } from "./messages";
+import type { Arguments, Operation, Success } from "./protocol";
+import type { Progress } from "./server/client";
+import type { Server } from "./server/server";
+import type { Reports } from "./views/reports";
+import type { StatusLine } from "./views/statusLine";
+
+/** What every command needs, and the three ways in which commands call the server. */
+export class App {
+  constructor(
+    readonly context: vscode.ExtensionContext,
+    readonly server: Server,
+    readonly folders: Folders,
+    readonly status: StatusLine,
+    readonly reports: Reports,
+  ) {}
+
+  /** Calls on the current folder unless the argument names one. A refusal is shown, and gives undefined. */
+  async ask<Name extends Operation>(
+    name: Name,
+    argument: Arguments<Name>,
+    progress?: Progress,
+  ): Promise<Success<Name> | undefined> {
+    const result = await this.server.call(name, { workspace: this.folders.workspace, ...argument }, progress);
+    if (result.ok) return result;
+    warn(result.row);
+    return undefined;
+  }
+
+  /** As `ask`, and shows the outcome in the status bar. */
+  async act<Name extends Operation>(name: Name, argument: Arguments<Name>): Promise<Success<Name> | undefined> {
+    const result = await this.ask(name, argument);
+    if (result) this.status.show(result.row);
+    return result;
+  }
+
+  /** As `ask`, under a progress bar. */
+  async work<Name extends Operation>(
+    title: string,
+    name: Name,
+    argument: Arguments<Name>,
+  ): Promise<Success<Name> | undefined> {
+    const options = { location: vscode.ProgressLocation.Notification, title };
+    return vscode.window.withProgress(options, (progress) => this.ask(name, argument, progress));
+  }
+
+  register(commands: Record<string, (...parameters: never[]) => unknown>): void {
+    for (const [name, handler] of Object.entries(commands)) {
+      this.own(vscode.commands.registerCommand(`keepline.${name}`, handler as () => unknown));
+    }
+  }
+
+  own(...disposables: { dispose(): unknown }[]): void {
+    this.context.subscriptions.push(...disposables);
+  }
+}

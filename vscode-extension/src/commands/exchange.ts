@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { App } from "../app";
+import { confirm, inform } from "../messages";
+import type { ExportFormat, Scope } from "../protocol";
+import { clip, plain } from "../text";
+import { scopeName, t } from "../wording";
+
+interface Source {
+  path: string;
+  scope?: Scope;
+}
+
+export function registerExchangeCommands(app: App): void {
+  app.register({ import: () => importNotes(app), export: () => exportNotes(app) });
+}
+
+async function importNotes(app: App): Promise<void> {
+  const { workspace } = app.folders;
+  const source = await pickSource(app);
+  if (!source) return;
+  const trial = await app.work(t("Reading", "正在读取"), "memory_import", { ...source, dryRun: true, workspace });
+  if (!trial) return;
+  const name = path.basename(source.path);
+  const preview = trial.text.split("\n", 12).map((line) => clip(line, 160));
+  if (!(await confirm(t(`Import ${name}?`, `导入 ${name}？`), preview.join("\n"), t("Import", "导入")))) return;
+  const result = await app.work(t("Importing", "正在导入"), "memory_import", { ...source, workspace });
+  if (!result) return;
+  app.status.show(result.row);
+  await app.reports.show(t("Import report.txt", "导入报告.txt"), result.text);
+}
+
+async function pickSource(app: App): Promise<Source | undefined> {
+  const folder = app.folders.current?.uri;
+  const found = (folder && (await app.ask("memory_import", {}))?.found) ?? [];
+  const offered = found.map(({ path: file, kind }) => ({ path: path.resolve(folder?.fsPath ?? "", file), kind }));
+  const items: (vscode.QuickPickItem & { source?: Source; folder?: boolean })[] = [
+    ...offered.map(({ path, kind }) => ({
+      label: plain(vscode.workspace.asRelativePath(path, false)),
+      description: kind,
+      source: { path },
+    })),
+    ...copilotMemories(app.context).filter(({ source }) => !offered.some(({ path }) => path === source.path)),
+    { label: `$(file) ${t("Another file…", "其他文件…")}` },
+    { label: `$(folder) ${t("A folder…", "文件夹…")}`, folder: true },
+  ];
+  const picked = await vscode.window.showQuickPick(items, { placeHolder: t("Import from…", "从何处导入？") });
+  if (!picked || picked.source) return picked?.source;
+  const options = {
+    canSelectFiles: !picked.folder,
+    canSelectFolders: !!picked.folder,
+    ...(folder && { defaultUri: folder }),
+  };
+  const [chosen] = (await vscode.window.showOpenDialog(options)) ?? [];
+  return chosen && { path: chosen.fsPath, scope: folder ? "workspace" : "global" };
+}
+
+/** Copilot's memory tool writes to that extension's storage, which lies beside ours. */
+function copilotMemories({ storageUri, globalStorageUri }: vscode.ExtensionContext) {
+  const places = [
+    [storageUri, "GitHub.copilot-chat/memory-tool/memories/repo", "workspace"],
+    [globalStorageUri, "github.copilot-chat/memory-tool/memories", "global"],
+  ] as const;
+  return places.flatMap(([storage, relative, scope]) => {
+    const folder = storage && path.join(storage.fsPath, "..", relative);
+    if (!folder || !existsSync(folder)) return [];
+    const label = t("Copilot's memory", "Copilot 的记忆");
+    return [{ label, description: scopeName(scope), source: { path: folder, scope } }];
+  });
+}
+
+async function exportNotes(app: App): Promise<void> {
+  const { workspace, current } = app.folders;
+  const formats: (vscode.QuickPickItem & { format: ExportFormat })[] = [
+    { format: "json", label: "JSON", description: t("Everything; imports back without loss", "全部内容，可无损导回") },
+    {
+      format: "markdown",
+      label: "Markdown",
+      description: t("A folder, with a file for each note", "一个文件夹，每条笔记一个文件"),
+    },
+    { format: "csv", label: "CSV", description: t("For a spreadsheet", "用于电子表格") },
+    { format: "xml", label: "XML" },
+  ];
+  const format = (await vscode.window.showQuickPick(formats, { placeHolder: t("Export as…", "导出格式") }))?.format;
+  if (!format) return;
+  const scopes = (["workspace", "global"] as const).map((scope) => ({ label: scopeName(scope), scope }));
+  const placeHolder = t("Export which notes?", "导出哪些笔记？");
+  const scope = current ? (await vscode.window.showQuickPick(scopes, { placeHolder }))?.scope : "global";
+  if (!scope) return;
+
+  // The home folder rather than the project's, where an export is one `git add` away from being published.
+  const name = `keepline-${scope === "workspace" && current ? path.basename(current.uri.fsPath) : scope}`;
+  const defaultUri = vscode.Uri.file(path.join(homedir(), format === "markdown" ? name : `${name}.${format}`));
+  const output = (await vscode.window.showSaveDialog({ defaultUri, saveLabel: t("Export", "导出") }))?.fsPath;
+  if (!output) return;
+  const result = await app.work(t("Exporting", "正在导出"), "memory_export", { format, output, scope, workspace });
+  if (result) inform(result.text);
+}

@@ -1,0 +1,129 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { App } from "../app";
+import { command, confirm, inform, warn } from "../messages";
+import type { Success } from "../protocol";
+import { inDevContainer, mountSnippet, survivesRebuild } from "../server/container";
+import type { Launch } from "../server/locate";
+import { isShim, shimFile, writeShim } from "../server/shim";
+import { clip } from "../text";
+import { t } from "../wording";
+
+const CONTAINER_WARNED = "container.warned";
+
+export function registerUpkeepCommands(app: App): void {
+  app.register({
+    restart: () => app.server.restart(),
+    repair: () => repair(app),
+    relink: () => relink(app),
+    accessLog: () => showAccessLog(app),
+    openConfig: () => openConfig(app),
+    installCommand: () => installCommand(app),
+    getStarted: command("workbench.action.openWalkthrough", `${app.context.extension.id}#start`),
+  });
+  app.own(
+    app.server.onDidStart(updateCommand),
+    app.server.onDidStart(() => warnOfRebuild(app)),
+  );
+}
+
+async function repair(app: App): Promise<void> {
+  const name = t("Doctor.txt", "诊断.txt");
+  const checkup = await app.work(t("Checking the stores", "正在检查存储"), "memory_doctor", {});
+  if (!checkup) return;
+  await app.reports.show(name, describe(checkup));
+  if (checkup.problems.length === 0) return;
+  if (!(await confirm(t("Repair what can be repaired?", "尝试修复？"), checkup.row, t("Repair", "修复")))) return;
+  const repaired = await app.work(t("Repairing", "正在修复"), "memory_doctor", { repair: true });
+  if (repaired) await app.reports.show(name, describe(repaired));
+  app.server.catchUp();
+}
+
+function describe({ text, versions, folders }: Success<"memory_doctor">): string {
+  const facts = Object.entries({ ...versions, ...folders }).map(([name, value]) => `${name}: ${String(value)}`);
+  return [text, "", ...facts].join("\n");
+}
+
+async function relink(app: App): Promise<void> {
+  const { workspace } = app.folders;
+  const prompt = t(
+    "Where was this folder before? Its notes are brought over.",
+    "这个文件夹原来的路径是？其笔记将迁移过来。",
+  );
+  const from = await vscode.window.showInputBox({ prompt, ignoreFocusOut: true });
+  if (from) await app.act("memory_relink", { from, workspace });
+}
+
+async function showAccessLog(app: App): Promise<void> {
+  const log = await app.ask("memory_log", {});
+  if (!log) return;
+  const lines = log.events.map(({ time, action, client, subject, title }) =>
+    clip([time, action, client, title ?? subject].join(" · "), 200),
+  );
+  await app.reports.show(t("Access log.txt", "访问记录.txt"), [log.row, "", ...lines].join("\n"));
+}
+
+async function openConfig(app: App): Promise<void> {
+  const folder = (await app.ask("memory_doctor", {}))?.folders.config;
+  if (!folder) return;
+  const file = path.join(folder, "config.toml");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  if (!existsSync(file)) await writeFile(file, "");
+  await vscode.window.showTextDocument(vscode.Uri.file(file));
+}
+
+async function installCommand({ server, context }: App): Promise<void> {
+  if (!server.launch) await server.restart();
+  const { launch } = server;
+  if (!launch) return;
+  if (launch.origin === "path")
+    return inform(t(`It is there already: ${launch.command}`, `已在 PATH 中：${launch.command}`));
+
+  const file = shimFile(homedir());
+  if (!writeShim(file, launch)) {
+    return warn(t(`${file} is another program, so it was left alone.`, `${file} 是另一个程序，未作改动。`));
+  }
+  const folder = path.dirname(file);
+  if (process.env.PATH?.split(path.delimiter).includes(folder)) return inform(t(`Wrote ${file}.`, `已写入 ${file}。`));
+  context.environmentVariableCollection.append("PATH", path.delimiter + folder);
+  inform(
+    t(
+      `Wrote ${file}. New terminals in this window have it; for others, add its folder to your PATH.`,
+      `已写入 ${file}。本窗口的新终端可直接使用；其他终端请将该文件夹加入 PATH。`,
+    ),
+  );
+}
+
+/** The extension's folder changes with each update. */
+function updateCommand(launch: Launch): void {
+  const file = shimFile(homedir());
+  if ((launch.origin === "bundled" || launch.origin === "frozen") && isShim(file)) writeShim(file, launch);
+}
+
+async function warnOfRebuild({ server, context, folders }: App): Promise<void> {
+  const contained = process.platform === "linux" && inDevContainer(vscode.env.remoteName, process.env);
+  if (!contained || context.workspaceState.get(CONTAINER_WARNED)) return;
+  const checkup = await server.call("memory_doctor", { workspace: folders.workspace });
+  if (!checkup.ok || survivesRebuild(checkup.folders.data, await readFile("/proc/self/mountinfo", "utf8"))) return;
+  await context.workspaceState.update(CONTAINER_WARNED, true);
+
+  const exportNow = { [t("Export Notes", "导出笔记")]: command("keepline.export") };
+  const copyMount = async () => {
+    await vscode.env.clipboard.writeText(mountSnippet(checkup.folders.data, process.getuid?.() ?? 0));
+    const next = t(
+      "Paste it into devcontainer.json. Export any notes before that rebuild, and import them after it.",
+      "请粘贴到 devcontainer.json。重建前先导出已有笔记，重建后再导入。",
+    );
+    inform(next, exportNow);
+  };
+  warn(
+    t(
+      "Keepline's notes are lost when this container is rebuilt. A volume mount keeps them.",
+      "重建此容器时，Keepline 的笔记会丢失。挂载一个卷即可保留。",
+    ),
+    { [t("Copy the Mount", "复制挂载配置")]: copyMount, ...exportNow },
+  );
+}

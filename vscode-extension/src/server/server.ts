@@ -1,0 +1,201 @@
+import { mkdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, type Middleware } from "vscode-languageclient/node";
+import { completeWithEditorModel } from "../chat/completion";
+import { command, warn } from "../messages";
+import type { Arguments, Operation, Refusal, Result, ToolResult } from "../protocol";
+import { messageOf } from "../text";
+import { t } from "../wording";
+import { Client, type Progress } from "./client";
+import { locate, type Launch, type Machine } from "./locate";
+import { chosenSettings, pathSetting } from "./settings";
+
+const CALL_TIMEOUT_MS = 120_000;
+const CRASH_WINDOW_MS = 180_000;
+const CRASHES_ALLOWED = 3;
+
+/** The window's one server: starts it, restarts it after a crash, and turns any failure into a refusal. */
+export class Server {
+  private readonly started = new vscode.EventEmitter<Launch>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly rowSent = new vscode.EventEmitter<string>();
+  readonly onDidStart = this.started.event;
+  /** Notes, suggestions, todos or settings may be different now. */
+  readonly onDidChange = this.changed.event;
+  readonly onRow = this.rowSent.event;
+
+  launch: Launch | undefined;
+  /** The running client, or why there is none. */
+  private connection: Promise<Client | string> = Promise.resolve("");
+  private restartQueued = false;
+  private crashes: number[] = [];
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly middleware: Middleware,
+  ) {
+    context.subscriptions.push(
+      this.started,
+      this.changed,
+      this.rowSent,
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration("keepline.path")) void this.restart();
+        else if (event.affectsConfiguration("keepline")) void this.sendSettings();
+      }),
+      // Other editors share the store, and nothing announces their changes.
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused && !this.focused) this.catchUp();
+        this.focused = focused;
+      }),
+      vscode.workspace.onDidSaveTextDocument(() => void this.refreshLenses()),
+      this.onDidChange(() => void this.refreshLenses()),
+    );
+  }
+
+  private focused = vscode.window.state.focused;
+
+  get machine(): Machine {
+    return {
+      setting: pathSetting(),
+      bundled: this.context.asAbsolutePath("bundled"),
+      storage: this.context.globalStorageUri.fsPath,
+      home: homedir(),
+      workspaces: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
+      env: process.env,
+      log: (line) => this.log.info(line),
+    };
+  }
+
+  /** A call that reports its progress may take as long as it needs. */
+  call<Name extends Operation>(name: Name, argument: Arguments<Name>, progress?: Progress): Promise<Result<Name>> {
+    return this.execute(name, argument, progress) as Promise<Result<Name>>;
+  }
+
+  /** The model chooses neither the workspace nor what is pinned. */
+  callTool(name: string, input: object, workspace: string | undefined): Promise<ToolResult> {
+    return this.execute(name, { ...input, pinned: undefined, workspace }) as Promise<ToolResult>;
+  }
+
+  catchUp(): void {
+    this.changed.fire();
+  }
+
+  /** Starts the server, or stops and starts it. Calls wait meanwhile, and overlapping requests fold into one. */
+  async restart(): Promise<void> {
+    if (!this.restartQueued) {
+      this.restartQueued = true;
+      this.connection = this.stop().then(() => {
+        this.restartQueued = false;
+        return this.connect();
+      });
+    }
+    await this.connection;
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.connection;
+    if (client instanceof Client && client.isRunning()) {
+      await client.stop().catch((error: unknown) => this.log.warn(messageOf(error)));
+    }
+  }
+
+  private async connect(): Promise<Client | string> {
+    const { log, middleware, machine } = this;
+    try {
+      await mkdir(machine.storage, { recursive: true });
+      const launch = await locate(machine);
+      if (typeof launch === "string") return this.giveUp(...adviceFor(launch, machine));
+      let running = false;
+      const onClosed = () => {
+        if (running) this.recover();
+      };
+      const client = new Client(launch, { cwd: machine.storage, log, middleware, onClosed });
+      client.onNotification("keepline/changed", () => this.changed.fire());
+      client.onNotification("keepline/suggestion", () => this.changed.fire());
+      client.onNotification("keepline/row", ({ row }: { row: string }) => this.rowSent.fire(row));
+      client.onRequest("keepline/complete", completeWithEditorModel);
+      await client.start();
+      running = true;
+      this.launch = launch;
+      this.started.fire(launch);
+      this.changed.fire();
+      return client;
+    } catch (error) {
+      return this.giveUp(t(`The server did not start: ${messageOf(error)}`, `服务未能启动：${messageOf(error)}`));
+    }
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (this.crashes.length <= CRASHES_ALLOWED) {
+      this.connection = this.connect();
+    } else {
+      const reason = t("The server keeps stopping. Saved notes are safe.", "服务反复退出。已保存的笔记不受影响。");
+      this.connection = Promise.resolve(this.giveUp(reason));
+    }
+  }
+
+  private giveUp(reason: string, remedy = { [t("Show Output", "查看输出")]: command("keepline.showOutput") }): string {
+    this.launch = undefined;
+    this.log.error(reason);
+    warn(`Keepline: ${reason}`, { ...remedy, [t("Try Again", "重试")]: command("keepline.restart") });
+    return reason;
+  }
+
+  private async execute(name: string, argument: object, progress?: Progress): Promise<unknown> {
+    const client = await this.connection;
+    if (typeof client === "string") return failure(client);
+    let timer: NodeJS.Timeout | undefined;
+    const timeout = new Promise<Refusal>((resolve) => {
+      if (!progress) timer = setTimeout(resolve, CALL_TIMEOUT_MS, failure(t("no answer in time", "响应超时")));
+    });
+    try {
+      return await Promise.race([client.execute(name, argument, progress), timeout]);
+    } catch (error) {
+      this.log.error(`${name}: ${messageOf(error)}`);
+      return failure(messageOf(error));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private async sendSettings(): Promise<void> {
+    const client = await this.connection;
+    if (typeof client === "string") return;
+    const settings = { keepline: chosenSettings() };
+    await client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+    this.changed.fire();
+  }
+
+  private async refreshLenses(): Promise<void> {
+    const client = await this.connection;
+    if (client instanceof Client) client.refreshLenses();
+  }
+}
+
+/** The code of a refusal that the server never saw, or never answered. */
+export const UNAVAILABLE = "unavailable";
+
+function failure(reason: string): Refusal {
+  const row = t(`memory · failed: ${reason}`, `记忆 · 失败：${reason}`);
+  return { ok: false, code: UNAVAILABLE, row, text: row };
+}
+
+function adviceFor(problem: "bad setting" | "no python", { setting }: Machine) {
+  if (problem === "bad setting") {
+    return [
+      t(`keepline.path is "${setting}", which is not a program.`, `keepline.path 为“${setting}”，但它不是可执行程序。`),
+      { [t("Open Setting", "打开设置")]: command("workbench.action.openSettings", "keepline.path") },
+    ] as const;
+  }
+  return [
+    t(
+      "Python 3.11 or newer was not found. Install it, or install the Keepline package for your platform, which needs none.",
+      "未找到 Python 3.11 或更高版本。请安装 Python，或改装适用于本平台的 Keepline 安装包（无需 Python）。",
+    ),
+    { [t("Get Python", "获取 Python")]: command("vscode.open", vscode.Uri.parse("https://www.python.org/downloads/")) },
+  ] as const;
+}

@@ -1,0 +1,156 @@
+import * as vscode from "vscode";
+import type { App } from "../app";
+import { coalesce } from "../coalesce";
+import { ARCHIVED, SCOPES, type Note, type Refusal, type Scope, type Status } from "../protocol";
+import { nameOf, scopeName, t } from "../wording";
+import { action, group, noteNode, suggestionNode, todoNode, type Node } from "./memoryNodes";
+
+const PAGE = 200;
+const SCOPE_ICONS = { workspace: "root-folder", global: "globe", scratch: "edit" };
+
+/** The current folder's memory as a tree. It asks the server nothing while it is hidden. */
+export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView("keepline.memory", {
+    treeDataProvider: this,
+    showCollapseAll: true,
+  });
+  private roots: Node[] = [];
+  private proposals = 0;
+  private limit = PAGE;
+
+  constructor(private readonly app: App) {
+    const [load, countProposals] = [coalesce(() => this.load()), coalesce(() => this.countProposals())];
+    const refresh = async () => {
+      if (!this.view.visible) return;
+      await load();
+      await countProposals();
+    };
+    app.own(
+      app.server.onDidChange(refresh),
+      app.folders.onDidChange(refresh),
+      this.view.onDidChangeVisibility(refresh),
+      this.view.onDidChangeCheckboxState(async ({ items }) => {
+        for (const [{ id, workspace }] of items) if (id) await app.act("complete_todo", { id, workspace });
+        await refresh();
+      }),
+    );
+    app.register({
+      refresh: () => app.server.catchUp(),
+      showMore: () => {
+        this.limit += PAGE;
+        return refresh();
+      },
+    });
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    return node.item;
+  }
+
+  getChildren(parent?: Node): Node[] {
+    if (parent) return parent.children ?? [];
+    return [...(this.proposals > 0 ? [action(this.tidyLabel, "sparkle", "keepline.tidy")] : []), ...this.roots];
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+
+  private get tidyLabel(): string {
+    const count = String(this.proposals);
+    return t(`Tidy: ${count} to review`, `整理：${count} 项待处理`);
+  }
+
+  private async load(): Promise<void> {
+    const { server, folders } = this.app;
+    const { workspace, current } = folders;
+    const shelves = new Shelves(this.app, workspace, this.limit);
+    const [pending, planned, archive, ...scopes] = await Promise.all([
+      server.call("memory_pending", { workspace }),
+      server.call("list_todos", { workspace }),
+      shelves.archive(),
+      ...SCOPES.map((scope) => shelves.scope(scope)),
+    ]);
+    const drafts = pending.ok ? pending.suggestions.map((draft) => suggestionNode(draft, workspace)) : [];
+    const todos = planned.ok ? planned.todos.map((todo) => todoNode(todo, workspace)) : [];
+    this.roots = [
+      ...(shelves.refusal ? [action(shelves.refusal.row, "warning", "keepline.repair")] : []),
+      ...group("suggestions", t("Suggestions", "建议"), drafts, { icon: "comment" }),
+      ...scopes.flat(),
+      ...group("todos", t("Todos", "待办"), todos, { icon: "checklist" }),
+      ...archive,
+    ];
+    this.view.description = folders.all.length > 1 && current ? current.name : "";
+    await vscode.commands.executeCommand("setContext", "keepline.loaded", true);
+    this.changed.fire(undefined);
+  }
+
+  /** Apart from `load`, since tidy takes seconds on a large store. */
+  private async countProposals(): Promise<void> {
+    const result = await this.app.server.call("memory_tidy", { workspace: this.app.folders.workspace });
+    const count = result.ok ? result.proposals.length : 0;
+    if (count === this.proposals) return;
+    this.proposals = count;
+    this.view.badge = { value: count, tooltip: this.tidyLabel };
+    this.changed.fire(undefined);
+  }
+}
+
+/** One load's lists of notes, as groups of rows. */
+class Shelves {
+  /** Why some notes could not be listed. An empty view would say that there are none. */
+  refusal: Refusal | undefined;
+
+  constructor(
+    private readonly app: App,
+    private readonly workspace: string | undefined,
+    private readonly limit: number,
+  ) {}
+
+  async scope(scope: Scope): Promise<Node[]> {
+    const [active, overflow] = await Promise.all([this.list([scope], ["active"]), this.list([scope], ["overflow"])]);
+    const kinds = [...new Set(active.notes.map(({ kind }) => kind))].sort();
+    const children = [
+      ...kinds.flatMap((kind) =>
+        group(`${scope} ${kind}`, nameOf(kind), this.rows(active.notes.filter((note) => note.kind === kind))),
+      ),
+      ...active.more,
+      ...group(`${scope} overflow`, nameOf("overflow"), [...this.rows(overflow.notes), ...overflow.more], {
+        count: overflow.total,
+        folded: true,
+      }),
+    ];
+    return group(scope, scopeName(scope), children, { icon: SCOPE_ICONS[scope], count: active.total + overflow.total });
+  }
+
+  async archive(): Promise<Node[]> {
+    const { notes, total, more } = await this.list(SCOPES, ARCHIVED);
+    const look = { icon: "archive", count: total, folded: true };
+    return group("archive", t("Archive", "归档"), [...this.rows(notes), ...more], look);
+  }
+
+  private async list(scopes: readonly Scope[], statuses: readonly Status[]) {
+    const { app, workspace, limit } = this;
+    const notes: Note[] = [];
+    let total = 0;
+    for (const scope of scopes.filter((name) => workspace !== undefined || name !== "workspace")) {
+      for (const status of statuses) {
+        const result = await app.server.call("memory_list", { scope, status, limit, workspace });
+        if (result.ok) {
+          notes.push(...result.notes);
+          total += result.total;
+        } else this.refusal = result;
+      }
+    }
+    const more = total > notes.length ? [action(t("Show more", "显示更多"), "ellipsis", "keepline.showMore")] : [];
+    return { notes, total, more };
+  }
+
+  private rows(notes: Note[]): Node[] {
+    const sorted = notes.toSorted((a, b) => Number(b.pinned) - Number(a.pinned) || a.title.localeCompare(b.title));
+    return sorted.map((note) => noteNode(note, this.workspace));
+  }
+}

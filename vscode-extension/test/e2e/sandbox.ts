@@ -1,0 +1,150 @@
+/** A private home with a real VS Code (code-server) in it, the built .vsix installed, and the scripted model. */
+
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
+import { promisify } from "node:util";
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+import manifest from "../../package.json";
+import { connect, PYTHON, type Session } from "../../scripts/stdio";
+import { FOLDER_VARIABLE, SCRIPT, TRANSCRIPT, type Exchange, type Script } from "./model/script";
+import { until } from "./until";
+
+const CODE_SERVER = process.env.CODE_SERVER ?? "code-server";
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.enableExperiments": false,
+  "workbench.tips.enabled": false,
+  "workbench.reduceMotion": "on",
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "editor.minimap.enabled": false,
+};
+
+export class Sandbox {
+  readonly root = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "keepline-")));
+  readonly home = this.path("home");
+  readonly store = this.path("store");
+  private process: ChildProcess | undefined;
+
+  constructor() {
+    this.write(`model/${TRANSCRIPT}`, "");
+    this.write("home/.profile", "");
+    this.script({});
+    this.configure({});
+  }
+
+  path(relative: string): string {
+    return path.join(this.root, relative);
+  }
+
+  write(relative: string, text: string): string {
+    fs.mkdirSync(path.dirname(this.path(relative)), { recursive: true });
+    fs.writeFileSync(this.path(relative), text);
+    return this.path(relative);
+  }
+
+  /** Replaces the user's settings. */
+  configure(settings: object): void {
+    this.write("user/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+  }
+
+  script(script: Script): void {
+    this.write(`model/${SCRIPT}`, JSON.stringify(script));
+  }
+
+  transcript(): Exchange[] {
+    const lines = fs.readFileSync(this.path(`model/${TRANSCRIPT}`), "utf8").split("\n");
+    return lines.slice(0, -1).map((line) => JSON.parse(line) as Exchange);
+  }
+
+  /** The extension's output channel, over all the windows so far. */
+  log(): string {
+    const logs = this.path("user/logs");
+    const files = fs
+      .readdirSync(logs, { recursive: true, encoding: "utf8" })
+      .filter((file) => /Keepline\.log$/.test(file));
+    return files
+      .sort()
+      .map((file) => fs.readFileSync(path.join(logs, file), "utf8"))
+      .join("");
+  }
+
+  /** Another editor on the same store, running the server that was packaged. */
+  otherClient(...folders: string[]): Promise<Session> {
+    const workspaceFolders = folders.map((name) => ({ name, uri: `file://${this.path(name)}` }));
+    return connect([PYTHON, "-I", path.resolve("bundled/launch.py")], this.store, { workspaceFolders });
+  }
+
+  /** Starts the editor with only the given programs and the shell's basics on its PATH, and returns its address. */
+  async start({ vsix = `keepline-${manifest.version}.vsix`, python = true, env = {} } = {}): Promise<string> {
+    const options = { env: { ...(await this.environment(python)), ...env } };
+    const folders = ["--user-data-dir", this.path("user"), "--extensions-dir", this.path("extensions")];
+    const packages = [path.resolve(vsix), await this.packageModel()].flatMap((file) => ["--install-extension", file]);
+    await promisify(execFile)(which(CODE_SERVER), [...folders, ...packages], options);
+
+    const quiet = ["telemetry", "update-check", "proxy", "workspace-trust"].map((name) => `--disable-${name}`);
+    const listen = ["--auth", "none", "--bind-addr", "127.0.0.1:0"];
+    const child = spawn(which(CODE_SERVER), [...folders, ...listen, ...quiet], { ...options, detached: true });
+    this.process = child;
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += String(chunk)));
+    return until("code-server to listen", () => /listening on (http:\S+)/.exec(output)?.[1]);
+  }
+
+  async dispose(): Promise<void> {
+    if (this.process?.pid && this.process.exitCode === null) {
+      process.kill(-this.process.pid, "SIGKILL");
+      await once(this.process, "exit");
+    }
+    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  private async environment(python: boolean): Promise<NodeJS.ProcessEnv> {
+    const programs = new Map(["sh", "bash", "env", "dirname", "readlink", "uname"].map((name) => [name, which(name)]));
+    programs.set("node", process.execPath);
+    if (python) {
+      // The interpreter behind any virtual environment, so that only what was packaged can be imported.
+      const { stdout } = await promisify(execFile)(PYTHON, ["-c", "import sys; print(sys._base_executable)"]);
+      programs.set("python3", stdout.trim());
+    }
+    fs.mkdirSync(this.path("bin"));
+    for (const [name, file] of programs) fs.symlinkSync(file, this.path(`bin/${name}`));
+    return {
+      PATH: this.path("bin"),
+      HOME: this.home,
+      LANG: "C.UTF-8",
+      SHELL: which("sh"),
+      KEEPLINE_HOME: this.store,
+      EXTENSIONS_GALLERY: "{}",
+      // Without this, VS Code would take its PATH from a login shell.
+      VSCODE_CLI: "1",
+      [FOLDER_VARIABLE]: this.path("model"),
+    };
+  }
+
+  private async packageModel(): Promise<string> {
+    const [source, cwd] = [path.join(__dirname, "model"), this.path("model/extension")];
+    const entryPoints = [path.join(source, "extension.ts")];
+    await build({ entryPoints, outdir: cwd, bundle: true, platform: "node", external: ["vscode"] });
+    fs.copyFileSync(path.join(source, "package.json"), path.join(cwd, "package.json"));
+    fs.writeFileSync(path.join(cwd, ".vscodeignore"), "");
+    const packagePath = this.path("model/model.vsix");
+    await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+    return packagePath;
+  }
+}
+
+export function which(name: string): string {
+  const candidates = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.resolve(folder, name));
+  const found = candidates.find((file) => fs.existsSync(file));
+  if (!found) throw new Error(`${name} is not on the PATH; .ci/vscode installs what these tests need`);
+  return found;
+}

@@ -1,0 +1,238 @@
+/** VS Code's window in Chromium, driven as a user would. All the selectors are here. */
+
+import { chromium, type Locator, type Page } from "playwright-core";
+import type { Exchange, Script } from "./model/script";
+import { which, type Sandbox } from "./sandbox";
+import { PATIENCE_MS, until } from "./until";
+
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+type Text = string | RegExp;
+
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  /** Opens a folder or a `.code-workspace` file of the sandbox. */
+  static async open(sandbox: Sandbox, address: string, relative: string): Promise<Workbench> {
+    const browser = await chromium.launch({ executablePath: which("chromium"), args: CHROMIUM_FLAGS });
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions });
+    page.setDefaultTimeout(PATIENCE_MS);
+    const workbench = new Workbench(page, sandbox);
+    try {
+      await page.goto(
+        `${address}?${relative.endsWith(".code-workspace") ? "workspace" : "folder"}=${sandbox.path(relative)}`,
+      );
+      await workbench.status("Scripted").waitFor();
+    } catch (error) {
+      await workbench.photograph("failed to open");
+      await browser.close();
+      throw error;
+    }
+    return workbench;
+  }
+
+  async close(): Promise<void> {
+    await this.page.context().browser()?.close();
+  }
+
+  async photograph(name: string): Promise<void> {
+    await this.page.screenshot({ path: `screenshots/${name.replace(/\W+/g, "-")}.png` });
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.status("Scripted").waitFor();
+  }
+
+  /** A headless window always has the focus, so it is told otherwise for a moment. */
+  async refocus(): Promise<void> {
+    for (const [focused, event] of [
+      [false, "blur"],
+      [true, "focus"],
+    ] as const) {
+      await this.page.evaluate(`document.hasFocus = () => ${String(focused)};
+        window.dispatchEvent(new Event("${event}"));
+        document.dispatchEvent(new Event("visibilitychange"));
+        new Promise((resolve) => setTimeout(resolve, 100))`);
+    }
+  }
+
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.quickOpen(name, name);
+    await this.activeTab(name).waitFor();
+  }
+
+  /** The palette lists what exists when it opens, and closes when anything takes the focus, so this tries again. */
+  private async quickOpen(typed: string, wanted: string): Promise<void> {
+    const briefly = { timeout: 5000 };
+    const row = this.page
+      .locator(".quick-input-list .monaco-list-row")
+      .filter({ has: this.page.getByText(wanted, { exact: true }) });
+    await until(`"${typed}" in the palette`, async () => {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.input.fill(typed, briefly);
+        await row.first().hover(briefly);
+        return true;
+      } catch {
+        await this.page.keyboard.press("Escape");
+        return false;
+      }
+    });
+    await row.first().click();
+  }
+
+  get input(): Locator {
+    return this.page.locator(".quick-input-box input:visible");
+  }
+
+  /** Answers the input box that has this prompt. */
+  async answer(prompt: string, text: string): Promise<void> {
+    await this.page.locator(".quick-input-widget", { hasText: prompt }).waitFor();
+    await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  choice(text: Text): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+  }
+
+  status(text: Text): Locator {
+    return this.page.locator(".statusbar-item:visible", { hasText: text }).first();
+  }
+
+  toast(text: Text): Locator {
+    return this.page.locator(".notification-list-item:visible", { hasText: text }).first();
+  }
+
+  /** Toasts hide themselves after a while, so a notification is looked for in the list of all of them. */
+  async notification(text: Text): Promise<Locator> {
+    await this.command("Notifications: Show Notifications");
+    await this.toast(text).waitFor();
+    return this.toast(text);
+  }
+
+  async pressInNotification(text: Text, button: string): Promise<void> {
+    await (await this.notification(text)).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  get dialog(): Locator {
+    return this.page.locator(".monaco-dialog-box");
+  }
+
+  async pressInDialog(text: Text, button: string): Promise<void> {
+    await this.dialog.filter({ hasText: text }).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  row(text: Text): Locator {
+    return this.page.locator(".sidebar .customview-tree .monaco-list-row", { hasText: text }).first();
+  }
+
+  async pressInRow(text: Text, button: string): Promise<void> {
+    await until(`${button} in a row`, async () => {
+      await this.row(text).hover();
+      return this.row(text).getByRole("button", { name: button }).isVisible();
+    });
+    await this.row(text).getByRole("button", { name: button }).click();
+  }
+
+  activeTab(text: Text): Locator {
+    return this.page.locator(".editor-group-container.active .tab.active", { hasText: text });
+  }
+
+  line(text: Text): Locator {
+    return this.page.locator(".editor-instance .view-line:visible", { hasText: text }).first();
+  }
+
+  lens(text: Text): Locator {
+    return this.page.locator(".codelens-decoration a:visible", { hasText: text }).first();
+  }
+
+  get hover(): Locator {
+    return this.page.locator(".monaco-hover:visible").first();
+  }
+
+  /** Types at the end of the line that holds `text`. */
+  async appendTo(text: Text, addition: string): Promise<void> {
+    await this.line(text).click();
+    await this.page.keyboard.press("End");
+    await this.page.keyboard.insertText(addition);
+    await this.page.locator(".tab.active.dirty").waitFor();
+  }
+
+  /** Sends a chat message, and returns the finished response. */
+  async chat(message: string, script: Script = {}): Promise<Locator> {
+    this.sandbox.script(script);
+    await this.clearNotifications();
+    await this.command("Chat: Open Chat");
+    const responses = this.page.locator(".interactive-response.chat-most-recent-response");
+    const before = await this.lastResponseIndex();
+    await this.page.locator(".interactive-input-editor").last().click();
+    await this.page.keyboard.press("Control+A");
+    await this.page.keyboard.insertText(message);
+    await this.page.keyboard.press("Enter");
+    await until("a response", async () => (await this.lastResponseIndex()) > before);
+    const response = responses.and(this.page.locator(":not(.chat-response-loading)"));
+    await response.waitFor();
+    return response;
+  }
+
+  private async lastResponseIndex(): Promise<number> {
+    const rows = await this.page.locator(".interactive-list .monaco-list-row:has(.chat-most-recent-response)").all();
+    return Number((await rows.at(-1)?.getAttribute("data-index")) ?? -1);
+  }
+
+  /** Calls a tool through VS Code, as agent mode does. */
+  async invokeTool(tool: string, input: object): Promise<Exchange> {
+    const before = this.sandbox.transcript().length;
+    this.sandbox.script({ tool, input });
+    await this.command("Scripted: Invoke a Tool");
+    return until(`the result of ${tool}`, () => this.sandbox.transcript()[before]);
+  }
+
+  /** Replaces the user's settings, and waits until a search that finds nothing shows that they apply. */
+  async configure(settings: object, reply: RegExp): Promise<void> {
+    this.sandbox.configure(settings);
+    await until("the settings to apply", async () => {
+      const { toolResult = "" } = await this.invokeTool("keepline_memory_search", { query: "xylophone" });
+      return reply.test(toolResult);
+    });
+  }
+
+  async codeAction(title: string): Promise<void> {
+    await this.command("Quick Fix...");
+    await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view .monaco-list-row", { hasText: from }).click();
+    await this.page.keyboard.press("F2");
+    await this.page.locator(".explorer-folders-view input").fill(to);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Accepts the path that a file dialog proposes. */
+  async acceptPath(ending: string): Promise<void> {
+    await until("the file dialog", async () => (await this.input.inputValue()).endsWith(ending));
+    await this.input.press("Enter");
+  }
+
+  async clearNotifications(): Promise<void> {
+    await this.command("Notifications: Clear All Notifications");
+  }
+}
