@@ -13,7 +13,8 @@ import numpy.typing as npt
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from keepline.search import models
-from keepline.search.encoder import DIMENSIONS, MOST_TOKENS, WORD, Matrix
+from keepline.search.encoder import MOST_TOKENS, WORD
+from keepline.search.geometry import DIMENSIONS, Matrix
 
 _HEADS = 12
 _EPSILON = 1e-12

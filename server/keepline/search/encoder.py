@@ -4,20 +4,16 @@ import os
 import threading
 from collections.abc import Sequence
 
-# Both must be set before the import. The runtime reports home by default, and BLAS threads spin while they wait.
+# The runtime reports home unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-import numpy.typing as npt
 import onnxruntime
 import sentencepiece
 
 from keepline.search import models
+from keepline.search.geometry import DIMENSIONS, Matrix, unit
 
-Matrix = npt.NDArray[np.float32]
-
-DIMENSIONS = 384
 MOST_TOKENS = 256
 # A row of the word table.
 WORD = np.dtype([("scale", "<f4"), ("values", "i1", DIMENSIONS)])
@@ -28,7 +24,8 @@ _START, _END, _UNKNOWN = 0, 2, 3
 class Encoder:
     def __init__(self, model: models.Model) -> None:
         self.model = model
-        models.verify(model)
+        if not models.is_sound(model):
+            raise ValueError("a file is missing or has changed")
         self._pieces = sentencepiece.SentencePieceProcessor(model_proto=(model.folder / models.PIECES).read_bytes())
         # Read row by row rather than mapped, since the system would map far more than the rows that are used.
         self._words = (model.folder / models.WORDS).open("rb", buffering=0)
@@ -70,8 +67,3 @@ class Encoder:
                 records.append(self._words.read(WORD.itemsize))
         words = np.frombuffer(b"".join(records), WORD)
         return np.asarray(words["values"] * words["scale"][:, None], np.float32)
-
-
-def unit(vectors: Matrix) -> Matrix:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None], np.float32)

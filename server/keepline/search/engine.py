@@ -2,40 +2,31 @@
 
 import contextlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from keepline import clock
 from keepline.model import SEARCHABLE, Note
-from keepline.search import indexing, learning, ranking, terms
-from keepline.search.importance import importance
-from keepline.search.keywords import Keywords
+from keepline.search import bonuses, indexing, learning, ranking
+from keepline.search.keywords import SHARE_FOUND, Keywords
 from keepline.search.question import Question
-from keepline.search.ranking import Candidate, Features, Weights
+from keepline.search.ranking import Candidate, Weights
 from keepline.search.ranking import Hit as Hit
-from keepline.search.reading import Reading, read
+from keepline.search.reading import read
 from keepline.search.semantic import Semantic
 from keepline.store.database import Store
-from keepline.store.index import Sieve
+from keepline.store.index import Index, Sieve, State
 from keepline.store.tables import Tables
 from keepline.wording import Refusal
 
 if TYPE_CHECKING:
     from keepline.search.meaning import Meaning
 
-# Bonuses, in the score's own unit: a lead of 1 makes a note e times as likely to be the answer.
-_EXACT_TITLE = 20.0
-_LITERAL = 6.0
-_LITERAL_WORD = 1.0
-_PERIOD = 2.5
-_LEARNT = 2.5
-_FOLDER = 1.0
-_KIND = 0.25
-_IMPORTANCE = 0.3
+_ROWS_BY_RULE = 12
 
 
 def search(stores: Iterable[Store], question: Question, semantic: Semantic | None = None) -> list[Hit]:
     """The hits, best first; none when nothing is likely to answer."""
-    stores = [store for store in stores if store.exists()]
+    stores = list(stores)
     meaning = semantic.meaning_of(question.text, stores) if semantic else None
     weights = ranking.weights_for(meaning.model if meaning else ranking.KEYWORDS_ONLY)
     return ranking.gate(gather(stores, question, meaning, weights), weights, question.limit)
@@ -48,17 +39,23 @@ def gather(stores: Iterable[Store], question: Question, meaning: "Meaning | None
     for store in stores:
         with store.read() as tables:
             state = tables.index.state()
-            if not state.notes:
-                continue
-            if state.recipe >= indexing.RECIPE:
-                candidates += inquiry.candidates(store, tables)
+            if state.recipe >= indexing.RECIPE or not state.notes:
+                candidates += inquiry.candidates(store, tables, state)
                 continue
         # An old index still serves while the store cannot be written.
         with contextlib.suppress(Refusal), store.write() as tables:
-            indexing.rebuild(tables)
+            if tables.index.state().recipe < indexing.RECIPE:
+                indexing.rebuild(tables)
         with store.read() as tables:
-            candidates += inquiry.candidates(store, tables)
+            candidates += inquiry.candidates(store, tables, tables.index.state())
     return sorted(candidates, key=lambda candidate: (-candidate.score, -candidate.note.updated))
+
+
+class _Scored(NamedTuple):
+    hope: float  # the score, if the rules turn out as they promise
+    row: int
+    score: float
+    features: dict[str, float]
 
 
 class _Inquiry:
@@ -68,97 +65,68 @@ class _Inquiry:
         self._weights = weights
         self._reading = read(question.text)
         self._now = clock.now()
-        marks = (
-            *map(indexing.tag_mark, question.tags),
-            *([indexing.kind_mark(question.kind)] if question.kind else ()),
-        )
-        sieve = Sieve(marks, question.since, question.until)
+        marks = [*map(indexing.tag_mark, question.tags), *map(indexing.kind_mark, filter(None, [question.kind]))]
+        sieve = Sieve(tuple(marks), question.since, question.until)
         self._sieve = None if sieve == Sieve() else sieve
 
-    def candidates(self, store: Store, tables: Tables) -> list[Candidate]:
-        index, reading = tables.index, self._reading
-        state = index.state()
+    def candidates(self, store: Store, tables: Tables, state: State) -> list[Candidate]:
         if not state.notes:
             return []
-        keywords = Keywords(index, state, reading, self._sieve)
-        by_rule = self._rows_by_rule(tables, keywords)
-        rows = {*keywords.candidates(), *by_rule}
-        likeness = self._meaning.compare(store, index, rows, self._sieve) if self._meaning else None
-        rows.update(likeness.closest if likeness else ())
+        keywords = Keywords(tables.index, state, self._reading, self._sieve)
+        promised = self._rows_by_rule(tables.index, keywords)
+        rows = [*promised, *keywords.candidates()]
+        by_meaning = self._meaning.compare(store, tables, rows, self._sieve) if self._meaning else None
+        rows = list(set(rows) if by_meaning is None else by_meaning)
         if not rows:
             return []
-        familiarity = learning.familiarity(tables, rows, reading)
+        familiarity = learning.familiarity(tables, rows, self._reading)
         scored = []
-        for row, entry in index.entries(rows).items():
+        for row, entry in tables.index.entries(rows).items():
             features = keywords.features(entry)
-            if likeness:
-                features |= likeness.features(row, features["share of the question"])
-            score = ranking.weighed(self._weights.rank, features) + _LEARNT * familiarity.get(row, 0.0)
-            # Only a note with every word can hold the question literally, and that takes its text to tell.
-            promise = _LITERAL if features["share of the question"] > 0.99 else 0.0
-            scored.append((score + by_rule.get(row, 0.0) + promise, row, score, features))
-        scored.sort(key=lambda item: item[:2], reverse=True)
+            if by_meaning:
+                features |= by_meaning[row]
+            score = ranking.weighed(self._weights.rank, features)
+            hope = score + promised.get(row, 0.0) + bonuses.LEARNT * familiarity.get(row, 0.0)
+            scored.append(_Scored(hope + bonuses.LITERAL * (features[SHARE_FOUND] > 0.99), row, score, features))
+        return [
+            self._candidate(note, leader.score, leader.features | keywords.question_features, familiarity.get(leader.row))
+            for leader, note in self._leaders(tables, sorted(scored, reverse=True))
+        ]
 
-        found: list[Candidate] = []
-        wanted = max(self._question.limit, 4) + 2
-        # Reading a note costs more than scoring it, so only the leaders are read; some may have expired.
-        while scored and len(found) < wanted:
-            leaders, scored = scored[: wanted - len(found)], scored[wanted - len(found) :]
-            notes = tables.notes.at_rows([row for _, row, _, _ in leaders])
-            for _, row, score, features in leaders:
-                if (note := notes.get(row)) and note.status_at(self._now) in SEARCHABLE:
-                    found.append(
-                        self._candidate(note, score, features | keywords.question_features, familiarity.get(row, 0.0))
-                    )
-        return found
-
-    def _rows_by_rule(self, tables: Tables, keywords: Keywords) -> dict[int, float]:
+    def _rows_by_rule(self, index: Index, keywords: Keywords) -> dict[int, float]:
         """Rows that the question's words might not single out, with the bonus that each can expect."""
-        reading, sieve, matching = self._reading, self._sieve, tables.index.matching
-        rows: dict[int, float] = {}
+        reading, sieve = self._reading, self._sieve
+        rows = dict.fromkeys(index.matching([[reading.title_term]], _ROWS_BY_RULE, sieve), bonuses.EXACT_TITLE)
         if reading.period:
             start, end = reading.period
             marks, since, until = sieve or Sieve()
             period = Sieve(marks, max(start, since or start), end if until is None else min(end, until))
-            groups = [keywords.terms] if keywords.terms else []
-            rows |= dict.fromkeys(matching(groups, 12, period), _PERIOD)
-        if reading.fillers and not keywords.terms:
-            rows |= dict.fromkeys(matching([[term] for term in reading.fillers], 12, sieve), 0.0)
-        return rows | dict.fromkeys(matching([[reading.title_term]], 12, sieve), _EXACT_TITLE)
+            groups = [keywords.terms] if keywords.terms and reading.has_subject else []
+            rows = dict.fromkeys(index.matching(groups, _ROWS_BY_RULE, period), bonuses.PERIOD) | rows
+        if reading.fillers and not reading.has_subject:
+            groups = [[term] for term in (*reading.fillers, *keywords.terms)]
+            rows = dict.fromkeys(index.matching(groups, _ROWS_BY_RULE, sieve), 0.0) | rows
+        return rows
 
-    def _candidate(self, note: Note, score: float, features: Features, familiarity: float) -> Candidate:
-        reading = self._reading
-        bonuses = {"importance, recency and use": _IMPORTANCE * importance(note, self._now)}
-        floor = ""
-        if note.kind in reading.kinds:
-            bonuses["kind asked for"] = _KIND
-        if note.folder and f"{self._question.folder}/".startswith(f"{note.folder}/"):
-            bonuses["caller's folder"] = _FOLDER
-        elif note.folder:
-            bonuses["another folder"] = -_FOLDER * 0.2
-        if reading.period and any(
-            reading.period[0] <= time < reading.period[1] for time in (note.updated, note.created)
-        ):
-            bonuses["time asked for"] = _PERIOD
-            floor = "" if any(word.absent_mass >= 0.4 for word in reading.words) else "weak"
-        if terms.exact_title(note.title) == reading.title_term:
-            bonuses["exact title"] = _EXACT_TITLE
-            floor = "confident"
-        elif (features["share of the question"] > 0.3 or not reading.words) and _holds_literally(note, reading):
-            # "ok" and "how" stand literally in many a note that has nothing to do with them.
-            plain = self._question.text.strip("?.! ").isalpha() and not self._question.text.isupper()
-            bonuses["literal match"] = _LITERAL_WORD if plain and reading.literal.isascii() else _LITERAL
-            floor = "weak" if plain and not any(word.absent_mass >= 0.4 for word in reading.words) else "confident"
-            if self._question.text.strip() in note.text:
-                bonuses["same case"] = _KIND
-        return Candidate(
-            note,
-            score + sum(bonuses.values()),
-            features,
-            bonuses | {"read after like questions": _LEARNT * familiarity},
-            floor,
-        )
+    def _leaders(self, tables: Tables, scored: list[_Scored]) -> list[tuple[_Scored, Note]]:
+        """Reading a note costs more than scoring it, so only those that may be shown are read."""
+        leaders: list[tuple[_Scored, Note]] = []
+        while scored and (wanted := max(self._question.limit, ranking.RIVALS) - len(leaders)):
+            bar = (leaders[0][0] if leaders else scored[0]).score - self._weights.margin - bonuses.MOST_UNFORESEEN
+            batch = [leader for leader in scored[:wanted] if leader.hope >= bar]
+            if not batch:
+                break
+            scored = scored[len(batch) :]
+            notes = tables.notes.at_rows([leader.row for leader in batch])
+            leaders += [
+                (leader, note)
+                for leader in batch
+                if (note := notes.get(leader.row)) and note.status_at(self._now) in SEARCHABLE
+            ]
+        return leaders
 
-
-def _holds_literally(note: Note, reading: Reading) -> bool:
-    return reading.literal in terms.folded(" ".join((note.text, *note.tags)))
+    def _candidate(self, note: Note, score: float, features: dict[str, float], familiarity: float | None) -> Candidate:
+        extras, floor = bonuses.rule_on(note, self._question, self._reading, features[SHARE_FOUND], self._now)
+        if familiarity:
+            extras["read after like questions"] = bonuses.LEARNT * familiarity
+        return Candidate(note, score + sum(extras.values()), features, extras, floor)

@@ -27,7 +27,7 @@ def install(source: Path | None, progress: Callable[[int, int], None]) -> Model:
             "the model needs the `semantic` extra; install `keepline[semantic]`, then try again",
             "模型需要 `semantic` 扩展，请先安装 `keepline[semantic]` 再重试",
         )
-    if source is None and (present := models.installed()) and _is_sound(present):
+    if source is None and (present := models.installed()) and models.is_sound(present):
         return present
     home = folders.model_folder()
     try:
@@ -40,14 +40,6 @@ def install(source: Path | None, progress: Callable[[int, int], None]) -> Model:
             f"the model could not be installed in {home}: {error.strerror or error}",
             f"无法将模型安装到 {home}：{error.strerror or error}",
         ) from error
-
-
-def _is_sound(model: Model) -> bool:
-    try:
-        models.verify(model)
-    except (OSError, ValueError):
-        return False
-    return True
 
 
 def _build(source: Path, built: Path) -> Model:
@@ -70,7 +62,7 @@ def _build(source: Path, built: Path) -> Model:
     try:
         built.rename(model.folder)
     except OSError:
-        if not _is_sound(model):  # or else another process was quicker
+        if not models.is_sound(model):  # or else another process was quicker
             raise
     return model
 

@@ -1,16 +1,18 @@
 """Finds one store's candidates for a question by its words, and measures how well each matches."""
 
-import heapq
 import math
 from typing import NamedTuple
 
-from keepline.search import spelling, terms
-from keepline.search.postings import Postings
+from keepline.search import spelling
+from keepline.search.postings import Gain, Postings
 from keepline.search.reading import Reading, Word
 from keepline.store.index import Entry, Index, Sieve, State
 
-_CANDIDATES = 12
+SHARE_FOUND = "share of the question"
+
 _MOST_REPAIRS = 6
+# How many times a word counts in the title and in the summary, against once in the body.
+_IN_TITLE, _IN_SUMMARY = 2.5, 1.5
 
 
 class _Sought(NamedTuple):
@@ -18,107 +20,93 @@ class _Sought(NamedTuple):
 
     word: Word
     weight: float
-    gains: list[tuple[str, str, float]]  # each term that stands for it, the same between spaces, and its worth
+    gains: list[Gain]  # best first
 
 
 class Keywords:
     def __init__(self, index: Index, state: State, reading: Reading, sieve: Sieve | None) -> None:
         self._index = index
-        self._reading = reading
-        self._sieve = sieve
+        self._neighbours = reading.neighbours
         self._postings = Postings(index, state.notes, sieve)
         self._usual_length = state.length / state.notes
         self._repairs_left = _MOST_REPAIRS
-        words = reading.words
-        wanted = {term for word in words for term, _ in ((word.term, 1), *word.substitutes, *word.last_resorts)}
-        self._known = index.known(wanted)
-        weighed = [self._weigh(word) for word in words]
+        self._known = index.known(
+            {term for word in reading.words for term, _ in ((word.term, 1), *word.substitutes, *word.last_resorts)}
+        )
+        weighed = [self._weigh(word) for word in reading.words]
         self._sought = [sought for sought in weighed if sought.gains]
-        self.terms = [term for sought in self._sought for term, _, _ in sought.gains]
-        self._total = sum(sought.weight for sought in weighed) or 1.0
-        self._foreign = sum(sought.weight for sought in weighed if not sought.word.term.isascii()) / self._total
-        # Neither the share of the question that matches nor the sheer amount tells alone, so features lie between.
-        self._scale = max(self._total, 1.0) ** -0.5
+        self._spaced = [(word, [(f" {term} ", worth) for term, worth in gains]) for word, _, gains in self._sought]
+        self._total = sum([sought.weight for sought in weighed]) or 1.0
+        self._foreign = sum([sought.weight for sought in weighed if not sought.word.term.isascii()]) / self._total
+        self.terms = [gain.term for sought in self._sought for gain in sought.gains]
         self.question_features = {
             "question length": math.log1p(self._total),
-            "words new to the store": 1 - sum(sought.gains[0][2] for sought in self._sought) / self._total,
+            "words new to the store": 1 - sum([sought.gains[0].worth for sought in self._sought]) / self._total,
             "store size": math.log10(state.notes),
         }
 
     def candidates(self) -> list[int]:
         """The rows that hold most of the question, best first."""
-        postings = self._postings
-        postings.complete(self.terms)
-        scores: dict[int, float] = {}
-        for sought in self._sought:
-            gains: dict[int, float] = {}
-            for term, _, gain in reversed(sought.gains):
-                gains.update(dict.fromkeys(postings.rows(term), gain))
-            term, _, gain = sought.gains[0]
-            if len(postings.rows(term)) > _CANDIDATES:
-                titled = self._index.matching([[terms.in_title(term)]], 8 * _CANDIDATES, self._sieve)
-                gains.update(dict.fromkeys(titled, gain * 1.4))
-            for row, gain in gains.items():
-                scores[row] = scores.get(row, 0.0) + gain
-        best = heapq.nlargest(_CANDIDATES, zip(scores.values(), scores, strict=True))
-        return [row for score, row in best if score >= best[0][0] * 0.3]
+        return self._postings.best_rows([sought.gains for sought in self._sought])
 
     def features(self, entry: Entry) -> dict[str, float]:
         title, summary, body, _ = entry
-        saturation = 0.5 + 1.0 * entry.length / self._usual_length
-        found = in_title = in_summary = frequency = words = title_words = identifier = 0.0
-        for word, _, gains in self._sought:
-            matched = titled = False
-            for term, spaced, gain in gains:
-                if spaced in title:
-                    count = 2.5
-                    if not titled:
-                        titled = True
-                        in_title += gain
-                        title_words += gain / gains[0][2]
-                elif matched:
-                    continue
-                else:
-                    count = 0.0
-                if not matched:
-                    summarised = spaced in summary
-                    if count := count + 1.5 * summarised + body.count(spaced):
-                        matched = True
-                        found += gain
-                        in_summary += gain * summarised
-                        frequency += gain * count / (count + saturation)
-                        words += word.mass
-                        identifier = max(identifier, gain) if word.identifier and term == word.term else identifier
         text = title + summary + body
-        neighbours = self._reading.neighbours
-        scale = self._scale
+        saturation = 0.5 + len(text) / self._usual_length
+        found = in_title = in_summary = frequency = words = title_words = identifier = 0.0
+        for word, gains in self._spaced:
+            for term, worth in gains:
+                if term in text:
+                    is_in_summary = term in summary
+                    count = _IN_TITLE * (term in title) + _IN_SUMMARY * is_in_summary + body.count(term)
+                    found += worth
+                    in_summary += worth * is_in_summary
+                    frequency += worth * count / (count + saturation)
+                    words += word.mass
+                    identifier = max(identifier, worth * word.identifier)
+                    break
+            else:
+                continue
+            for term, worth in gains:
+                if term in title:
+                    in_title += worth
+                    title_words += worth / gains[0][1]
+                    break
+        # Neither the share of the question that matches nor the sheer amount tells alone, so these lie between.
+        scale = max(self._total, 1.0) ** -0.5
+        title_length = title.count(" ") - title.count("~") - 1  # concepts are not words of it
         return {
-            "share of the question": found / self._total,
+            SHARE_FOUND: found / self._total,
             "words found": found * scale,
             "word frequency": frequency * scale,
             "words in the title": in_title * scale,
             "words in the summary": in_summary * scale,
-            "share of the title": min(1.0, title_words / max(title.count(" ") - title.count("~") - 1, 1)),
+            "share of the title": title_words / max(title_length, title_words, 1),
             "number of words": math.log1p(words),
-            "words side by side": sum([pair in text for pair in neighbours]) / (len(neighbours) + 1) ** 0.5,
+            "words side by side": sum(map(text.__contains__, self._neighbours)) / (len(self._neighbours) + 1) ** 0.5,
             "identifier": identifier,
             "other script": self._foreign if text.isascii() else 0.0,
         }
 
     def _weigh(self, word: Word) -> _Sought:
         postings = self._postings
-        is_known = word.term in self._known and postings.count(word.term) > 0
-        options = [(word.term, 1.0)] if is_known else list(word.last_resorts)
-        options = [option for option in (*options, *word.substitutes) if option[0] in self._known]
-        if not options and word.spelling and self._repairs_left:
-            self._repairs_left -= 1
-            options = spelling.repairs(self._index, word.spelling, word.term)
-        rarity = postings.rarity(postings.count(word.term)) if is_known else 1.0
-        mass = word.mass if is_known else word.absent_mass
-        gains = [
-            (term, f" {term} ", mass * credit * min(rarity, postings.rarity(count)))
-            for term, credit in options
-            if (count := postings.count(term))
-        ]
-        gains.sort(key=lambda option: -option[2])
-        return _Sought(word, mass * rarity, gains if mass else [])
+        count = postings.count(word.term) if word.term in self._known else 0
+        mass, rarity = (word.mass, postings.rarity(count)) if count else (word.absent_mass, 1.0)
+        weight = mass * rarity
+        if not weight:
+            return _Sought(word, 0.0, [])
+        others = word.substitutes if count else word.substitutes + word.last_resorts
+        options = [(term, credit) for term, credit in others if term in self._known]
+        if count and postings.is_common(word.term):  # it finds notes enough, so its stand-ins need not be looked up
+            gains = [Gain(term, weight * credit * 0.8) for term, credit in options]
+        else:
+            if not (count or options) and word.spelling and self._repairs_left:
+                self._repairs_left -= 1
+                options = spelling.repairs(self._index, word.spelling, word.term)
+            gains = [
+                Gain(term, mass * credit * min(rarity, postings.rarity(postings.count(term))))
+                for term, credit in options
+                if postings.count(term)
+            ]
+        gains.sort(key=lambda gain: -gain.worth)
+        return _Sought(word, weight, [Gain(word.term, weight), *gains] if count else gains)

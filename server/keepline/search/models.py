@@ -52,13 +52,12 @@ MODELS = (
 
 
 def installed() -> Model | None:
-    found = installation()
+    found = installation(folders.model_folder())
     return found[0] if found else None
 
 
-def installation() -> tuple[Model, int] | None:
+def installation(home: Path) -> tuple[Model, int] | None:
     """The installed model, and a stamp that changes when it is installed anew."""
-    home = folders.model_folder()
     for model in MODELS:
         try:
             return model, os.stat(f"{home}/{model.folder_name}").st_mtime_ns  # noqa: PTH116 - on every search's path
@@ -75,13 +74,15 @@ def has_extra() -> bool:
 
 
 def seal(folder: Path) -> None:
-    (folder / _SEAL).write_text(_checksums(folder), encoding="ascii")
+    (folder / _SEAL).write_bytes(_checksums(folder).encode())
 
 
-def verify(model: Model) -> None:
-    """Raises OSError or ValueError if a file is missing or changed. A damaged model would rank wrongly in silence."""
-    if (model.folder / _SEAL).read_text(encoding="ascii") != _checksums(model.folder):
-        raise ValueError("its files have changed")
+def is_sound(model: Model) -> bool:
+    """Whether every file is as it was installed. A damaged model might run, and rank wrongly in silence."""
+    try:
+        return (model.folder / _SEAL).read_bytes() == _checksums(model.folder).encode()
+    except OSError:
+        return False
 
 
 def remove() -> None:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from keepline.model import Note
 
 KEYWORDS_ONLY = "keywords"
+RIVALS = 4  # the gate compares this many candidates, however many are asked for
+_MARGIN_AFTER_CONFIDENT = 0.7
 
 Features = Mapping[str, float]
 
@@ -21,12 +24,20 @@ class Hit(NamedTuple):
     explanation: Features  # what each feature added to the score
 
 
+class Floor(IntEnum):
+    """The least that a rule grants a candidate, whatever the gate thinks of it."""
+
+    NONE = 0
+    WEAK = 1
+    CONFIDENT = 2
+
+
 class Candidate(NamedTuple):
     note: Note
     score: float
     features: Features
     bonuses: Features  # parts of the score that are set by rule rather than fitted
-    floor: str = ""  # "weak" or "confident": the least that a rule grants it
+    floor: Floor
 
 
 class Weights(NamedTuple):
@@ -46,30 +57,30 @@ def weighed(weights: Features, features: Features) -> float:
 
 
 def gate(candidates: Sequence[Candidate], weights: Weights, limit: int) -> list[Hit]:
-    """The hits among candidates that are sorted best first. Confident hits are never behind weak ones."""
+    """The hits among candidates that are sorted best first. No confident hit stands behind a weak one."""
+    if not candidates:
+        return []
+    if weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
+        granted = [candidate for candidate in candidates if candidate.floor]
+        return [_hit(candidate, weights, weak=candidate.floor is Floor.WEAK) for candidate in granted[:limit]]
     hits: list[Hit] = []
     for place, candidate in enumerate(candidates[:limit]):
-        features = gate_features(candidates, place)
-        sure = candidate.floor == "confident" or weighed(weights.answers, features) > 0
-        if place == 0:
-            shown = weighed(weights.on_topic, features) > 0
-            sure = sure and (shown or candidate.floor == "confident")
-        else:
-            shown = candidates[0].score - candidate.score <= weights.margin * (1.0 if hits[0].weak else 0.7)
-            sure = sure and shown and not hits[-1].weak
-        if not (shown or sure or (candidate.floor and place == 0)):
+        # A confident hit needs no padding, so those after it must be closer behind.
+        margin = weights.margin if not hits or hits[0].weak else weights.margin * _MARGIN_AFTER_CONFIDENT
+        if candidates[0].score - candidate.score > margin:
             break
-        parts = {name: weight * candidate.features[name] for name, weight in weights.rank.items()}
-        explanation = {
-            name: round(part, 2) for name, part in {**parts, **candidate.bonuses}.items() if abs(part) >= 0.005
-        }
-        hits.append(Hit(candidate.note, not sure, round(candidate.score, 2), explanation))
-    return hits
+        is_sure = candidate.floor is Floor.CONFIDENT or weighed(weights.answers, gate_features(candidates, place)) > 0
+        hits.append(_hit(candidate, weights, weak=not is_sure))
+    return sorted(hits, key=lambda hit: hit.weak)
 
 
 def gate_features(candidates: Sequence[Candidate], place: int) -> Features:
-    """A candidate's own features, and how it stands among the others."""
-    score = candidates[place].score
-    best = candidates[0].score
-    share = math.exp(score - best) / sum([math.exp(other.score - best) for other in candidates])
-    return {**candidates[place].features, "constant": 1.0, "lead": share, "behind": best - score}
+    """A candidate's own features, and how it stands among its rivals."""
+    candidate, best = candidates[place], candidates[0].score
+    share = math.exp(candidate.score - best) / sum([math.exp(rival.score - best) for rival in candidates[:RIVALS]])
+    return {**candidate.features, "constant": 1.0, "lead": share, "behind the best": best - candidate.score}
+
+
+def _hit(candidate: Candidate, weights: Weights, *, weak: bool) -> Hit:
+    parts = {name: weight * candidate.features[name] for name, weight in weights.rank.items()} | dict(candidate.bonuses)
+    return Hit(candidate.note, weak, candidate.score, {name: part for name, part in parts.items() if part})

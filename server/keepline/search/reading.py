@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from keepline.search import intent, lexicon, stopwords, terms
@@ -32,6 +33,7 @@ class Reading(NamedTuple):
     title_term: str
     kinds: frozenset[str]
     period: tuple[float, float] | None
+    has_subject: bool  # more than the words that frame any question
 
 
 def read(text: str) -> Reading:
@@ -52,16 +54,17 @@ def read(text: str) -> Reading:
     if len(unique) > _MOST_WORDS:
         unique = unique[: _MOST_WORDS // 2] + unique[-_MOST_WORDS // 2 :]
     sought = {word.term for word in unique}
-    neighbours = {f" {a} {b} " for a, b in zip(sequence, sequence[1:], strict=False) if a in sought and b in sought}  # noqa: RUF007
-    folded = terms.folded(text)
+    neighbours = {f" {a} {b} " for a, b in pairwise(sequence) if a in sought and b in sought}
+    literal = terms.bare(text)
     return Reading(
         tuple(unique),
         tuple(neighbours),
         tuple(dict.fromkeys(fillers))[:8],
-        folded.strip("\"'`“”?。 ") or folded,
+        literal,
         terms.exact_title(text),
-        intent.wanted_kinds(folded),
+        intent.wanted_kinds(literal),
         period,
+        any(word.absent_mass >= 0.3 for word in unique),
     )
 
 

@@ -1,17 +1,21 @@
 """The embedding model's life in one process: loading it off the calling thread, and embedding the notes that wait."""
 
 import contextlib
-import logging
+import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from keepline import diagnostics, folders
 from keepline.search import models
 from keepline.store.database import Store
 from keepline.wording import Phrase, Refusal, clip
 
 if TYPE_CHECKING:
-    from keepline.search.encoder import Encoder, Matrix
+    from keepline.search.encoder import Encoder
+    from keepline.search.geometry import Matrix
     from keepline.search.meaning import Meaning
     from keepline.search.scan import Scanners
 
@@ -24,6 +28,8 @@ _BATCH = 32
 
 class Semantic:
     def __init__(self, notify: Callable[[Phrase], None], progress: Progress) -> None:
+        # Before anything imports numpy: our matrices are small, and idle BLAS threads spin.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         self._notify = notify
         self._progress = progress
         self._encoder: Encoder | None = None
@@ -42,7 +48,7 @@ class Semantic:
     def load(self) -> bool:
         """Load the installed model, if that is not done, and say whether there is one to use."""
         with self._loading:
-            installation = models.installation()
+            installation = models.installation(self._home)
             if installation != self._tried:
                 self._encoder = self._open(installation[0]) if installation else None
                 self._tried = installation
@@ -50,7 +56,7 @@ class Semantic:
 
     def wake(self, stores: Iterable[Store]) -> None:
         """Start loading the model and embedding what waits, without waiting for either."""
-        if not self.loaded and models.installation() == self._tried:
+        if not self.loaded and models.installation(self._home) == self._tried:
             return
         with self._queue_lock:
             self._queue.update(dict.fromkeys(stores))
@@ -111,10 +117,19 @@ class Semantic:
         with store.read() as tables:
             return headlines([item for batch in tables.index.vectors.after(0) for item in batch])
 
+    def uninstall(self) -> None:
+        with self._loading:
+            self._encoder = self._tried = None  # Windows will not delete a file that is open
+            models.remove()
+
     def close(self) -> None:
         self._closed = True
         if worker := self._worker:
             worker.join(1.0)
+
+    @cached_property
+    def _home(self) -> Path:
+        return folders.model_folder()
 
     def _open(self, model: models.Model) -> "Encoder | None":
         try:
@@ -143,19 +158,27 @@ class Semantic:
         return None
 
     def _work(self) -> None:
+        self.load()
         while True:
             with self._queue_lock:
                 stores, self._queue = list(self._queue), {}
-                if not stores or self._closed:
+                if self._closed or not stores:
                     self._worker = None
                     return
             for store in stores:
                 try:
                     self.catch_up([store])
+                    self._prepare_scan(store)
                 except Refusal as refusal:  # the next search tries again
-                    logging.getLogger(__name__).info("Embedding is put off: %s", refusal)
-                except Exception:
-                    logging.getLogger(__name__).exception("Embedding failed")
+                    self._notify(refusal.reason)
+                except Exception as error:
+                    diagnostics.log_failure("embedding", error)
+
+    def _prepare_scan(self, store: Store) -> None:
+        """A large store's vectors take a while to read, and no search should have to wait for that."""
+        if self._scanners and self.loaded:
+            with store.read() as tables:
+                self._scanners.of(store).refresh(tables.index.vectors)
 
 
 def _embed_newest(encoder: "Encoder", store: Store, limit: int) -> int:

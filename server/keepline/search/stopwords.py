@@ -7,9 +7,9 @@ ENGLISH = frozenset(
     a about actually after again against all already also although always am an and another any anybody anyone anything
     anyway anywhere are aren't around as at be because been before being between both but by came can can't cannot come
     comes could couldn't did didn't do does doesn't doing don't done during each either else even ever every everything
-    exactly for from get gets getting go goes going gone gonna got had hadn't has hasn't have haven't having he he's
+    exactly for from get gets getting goes going gone gonna got had hadn't has hasn't have haven't having he he's
     hello her here here's hers herself hey hi him himself his how how's however i i'd i'll i'm i've if in into is isn't
-    it it's its itself just let let's made make makes making many may maybe me might more most much must my myself
+    it it's its itself just let let's many may maybe me might more most much must my myself
     neither no nor not now of off oh ok okay on once one ones only onto or other others our ours ourselves out over
     per please pls quite rather really same shall she she's should shouldn't since so some somebody somehow someone
     something somewhere still such than thank thanks that that's the their theirs them themselves then there there's
@@ -23,9 +23,9 @@ ENGLISH = frozenset(
 # These frame a question, yet a note may be about them, so they count for little rather than nothing.
 FRAMING = frozenset(
     """
-    again ago allowed approach ask back bad best bunch convention correct currently deal decide decided different
-    earlier explain find fine first fix give good guideline handle happen happened help hit idea issue keep kind know
-    last like likely live look mean meant mention need new normally note place policy possible prefer previously problem
+    ago allowed approach ask back bad best bunch convention correct currently deal decide decided different
+    earlier explain find fine first fix give go good guideline handle happen happened help hit idea issue keep kind know
+    last like likely live look made make mean meant mention need new normally note place policy possible prefer previously problem
     process project proper put quick reason recall recommend remember remind right rule said say see set show solve sort
     standard start step stuff suppose sure take talk tell think time told trick try type typically usual usually want
     watch way went work wrong

@@ -52,6 +52,12 @@ def folded(text: str) -> str:
     return " ".join(unaccented(text).casefold().split())
 
 
+def bare(text: str) -> str:
+    """Folded, and without the quotes around it or the mark at its end."""
+    whole = folded(text)
+    return whole.strip(_QUOTES + "“” ").rstrip("?.。 ") or whole
+
+
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
@@ -60,7 +66,7 @@ def unaccented(text: str) -> str:
 
 def exact_title(text: str) -> str:
     """One term for a whole title, so that a title is found however common its words are."""
-    return f"={zlib.crc32(folded(text).strip('?.!。' + _QUOTES).encode(errors='replace')):x}"
+    return f"={zlib.crc32(bare(text).encode(errors='replace')):x}"
 
 
 def in_title(term: str) -> str:

@@ -1,5 +1,6 @@
 """The keyword index. It holds terms that `search` has prepared, and all of it can be rebuilt from the notes."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -23,6 +24,9 @@ SCHEMA: tuple[str, ...] = (
     *vectors.SCHEMA,
     *learnt.SCHEMA,
 )
+
+
+_read_array = json.JSONDecoder().raw_decode
 
 
 class Entry(NamedTuple):
@@ -128,18 +132,18 @@ class Index:
         return [word for (word,) in found]
 
     def matching(self, groups: Groups, limit: int, sieve: Sieve | None = None) -> list[int]:
-        """The rows of the newest notes that match. A limit of -1 is none."""
+        """The rows of the newest notes that match, in no set order. A limit of -1 is none."""
         if sieve:
             groups = [*groups, *((mark,) for mark in sieve.marks)]
         dates, bounds = _dates(sieve)
         if not groups:
             query = f"SELECT row FROM notes WHERE status IN ('active', 'overflow'){dates} ORDER BY updated DESC LIMIT ?"
-            return [row for (row,) in self._connection.execute(query, (*bounds, limit))]
+            return self._rows(query, *bounds, limit)
         source = "terms CROSS JOIN notes ON notes.row = terms.rowid" if dates else "terms"
-        query = f"SELECT terms.rowid FROM {source} WHERE terms MATCH ?{dates} ORDER BY terms.rowid DESC LIMIT ?"
+        query = f"SELECT terms.rowid AS row FROM {source} WHERE terms MATCH ?{dates} ORDER BY terms.rowid DESC LIMIT ?"
         # Terms hold no quotation marks, so nothing in one is read as syntax.
         expression = " AND ".join(['("' + '" OR "'.join(group) + '")' for group in groups])
-        return [row for (row,) in self._connection.execute(query, (expression, *bounds, limit))]
+        return self._rows(query, expression, *bounds, limit)
 
     def last_row(self) -> int:
         return int(self._connection.execute("SELECT coalesce(max(row), 0) FROM entries").fetchall()[0][0])
@@ -148,6 +152,11 @@ class Index:
         query = f"SELECT row, title, summary, body FROM entries WHERE row IN ({','.join('?' * len(rows))})"
         found = self._connection.execute(query, tuple(rows))
         return {row: Entry(title, summary, body) for row, title, summary, body in found}
+
+    def _rows(self, query: str, *values: object) -> list[int]:
+        # As one value, since Python gives up its lock and takes it again for every row that it fetches.
+        (rows,) = self._connection.execute(f"SELECT json_group_array(row) FROM ({query})", values).fetchall()[0]
+        return _read_array(rows)[0]  # type: ignore[no-any-return]
 
 
 def _dates(sieve: Sieve | None) -> tuple[str, tuple[float, ...]]:

@@ -1,0 +1,61 @@
+"""What rules add to a fitted score. A lead of 1 makes a note about e times as likely to be the answer."""
+
+from typing import NamedTuple
+
+from keepline.model import Note
+from keepline.search import terms
+from keepline.search.importance import importance
+from keepline.search.question import Question
+from keepline.search.ranking import Floor
+from keepline.search.reading import Reading
+
+EXACT_TITLE = 30.0
+LITERAL = 8.0
+PERIOD = 3.0
+LEARNT = 3.0
+_LITERAL_WORD = 1.0
+_SAME_CASE = 0.5
+_FOLDER = 1.5
+_IMPORTANCE = 0.5
+_KIND = 0.3
+# What a note may gain that cannot be told before it is read.
+MOST_UNFORESEEN = _FOLDER + _IMPORTANCE + _KIND
+
+
+class Ruling(NamedTuple):
+    bonuses: dict[str, float]
+    floor: Floor
+
+
+def rule_on(note: Note, question: Question, reading: Reading, share_found: float, now: float) -> Ruling:
+    bonuses = {"importance, recency and use": _IMPORTANCE * importance(note, now)}
+    floor = Floor.NONE
+    if note.kind in reading.kinds:
+        bonuses["kind asked for"] = _KIND
+    if note.folder and question.folder:
+        is_callers = f"{question.folder}/".startswith(f"{note.folder}/")
+        bonuses["caller's folder"] = _FOLDER if is_callers else -_FOLDER / 2
+    if reading.period and any(reading.period[0] <= time < reading.period[1] for time in (note.updated, note.created)):
+        bonuses["time asked for"] = PERIOD
+        floor = Floor.NONE if reading.has_subject else Floor.WEAK
+    is_title = terms.bare(note.title) == reading.literal
+    if is_title or _holds_literally(note, reading, share_found):
+        typed = question.text.strip()
+        # "ok" and "go on" stand in many a note that has nothing to do with them.
+        is_plain = typed.isascii() and typed.strip("?.!").replace(" ", "").isalpha() and not typed.isupper()
+        is_small_talk = is_plain and not reading.has_subject and reading.literal.count(" ") < 3
+        floor = Floor.WEAK if is_small_talk and not is_title else Floor.CONFIDENT
+        if is_title:
+            bonuses["exact title"] = EXACT_TITLE
+        else:
+            bonuses["literal match"] = _LITERAL_WORD if is_plain and reading.literal.count(" ") < 2 else LITERAL
+        if not is_plain and typed in note.text:
+            bonuses["same case"] = _SAME_CASE
+    return Ruling(bonuses, floor)
+
+
+def _holds_literally(note: Note, reading: Reading, share_found: float) -> bool:
+    """`port` is in `support` too, so some of the words must have matched as words."""
+    if reading.words and share_found < (0.9 if reading.literal.isalpha() and reading.literal.isascii() else 0.2):
+        return False
+    return reading.literal in terms.folded(" ".join((note.text, *note.tags)))
