@@ -14,6 +14,15 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run the long version of the reliability tests")
+
+
+@pytest.fixture
+def long(request):
+    return request.config.getoption("--long")
+
+
 def pytest_report_header():
     return f"SQLite {sqlite3.sqlite_version}"
 

@@ -80,4 +80,4 @@ def _use_utf8() -> None:
     """Whatever the locale says: notes are Unicode, and a pipe on Windows or under LC_ALL=C would refuse them."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape" if stream is sys.stdin else "replace")

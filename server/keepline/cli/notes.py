@@ -13,8 +13,7 @@ def save(session: Session) -> int:
 
 
 def remember(session: Session) -> int:
-    arguments = shared.note_arguments(session.options) | {"text": shared.or_stdin(session.options.text)}
-    return session.show(session.call("memory_remember", arguments))
+    return session.show(session.call("memory_remember", shared.note_arguments(session.options)))
 
 
 def update(session: Session) -> int:

@@ -4,10 +4,15 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
+from keepline.cli.command import UsageError
 from keepline.model import KINDS
+from keepline.wording import storable
 
 STORED_SCOPES = ("workspace", "global")  # scratch would end with the command
-_NOTE_OPTIONS = ("title", "summary", "kind", "tags", "files", "scope", "pinned", "importance", "confidence", "expires")
+_NOTE_OPTIONS = (
+    *("title", "summary", "body", "text", "kind", "tags", "files", "scope"),
+    *("pinned", "importance", "confidence", "expires", "verbatim"),
+)
 
 
 def add_id(parser: ArgumentParser) -> None:
@@ -49,9 +54,10 @@ def add_verbatim(parser: ArgumentParser) -> None:
 
 
 def note_arguments(options: Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name, None) for name in (*_NOTE_OPTIONS, "body", "verbatim")}
-    return {name: value for name, value in (given | {"body": or_stdin(given["body"])}).items() if value is not None}
-
-
-def or_stdin(value: str | None) -> str | None:
-    return sys.stdin.read() if value == "-" else value
+    given = {name: value for name in _NOTE_OPTIONS if (value := getattr(options, name, None)) is not None}
+    for name, value in given.items():
+        if name in ("body", "text") and value == "-":
+            given[name] = value = sys.stdin.read().removeprefix("\ufeff")
+        if isinstance(value, str) and storable(value) != value:
+            raise UsageError(f"the {name} is not UTF-8 text; convert it first")
+    return given

@@ -12,6 +12,8 @@ from keepline.operations.running import refusal_result, run
 from keepline.wording import Phrase, Refusal
 
 PREFIX = "keepline."
+# Tidy and doctor mostly only look. A view that asks them after each change must not hear of another.
+_SIGNS_OF_CHANGE = ("applied", "ignored", "undone", "recovered")
 KEEP, DISMISS = Phrase("Keep", "保留"), Phrase("Dismiss", "忽略")
 
 
@@ -40,7 +42,7 @@ def execute(server: KeeplineServer, request_id: int | str | None, params: Any) -
         server.front.request.token = params.get("workDoneToken")
         result = run(server.runtime, folders, operation.name, given)
         # Notifications first, so that a client which has the reply has them too.
-        if result["ok"] and (operation.changes or result.get("recovered")):
+        if result["ok"] and (operation.changes or any(map(result.get, _SIGNS_OF_CHANGE))):
             server.announce_change(workspace)
         server.send(*_notifications(server, operation, workspace, result), {"id": request_id, "result": result})
 

@@ -10,7 +10,6 @@ from keepline.memory.upkeep import sweep
 from keepline.model import Event, Note, Scope, Source
 from keepline.search.semantic import Semantic
 from keepline.settings import Settings
-from keepline.store import copies
 from keepline.store.database import Store
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal, clip
@@ -65,12 +64,8 @@ class Context(NamedTuple):
 
     def settle(self, store: Store) -> None:
         """Bring a store up to date before looking at it as a whole. One that can't be written is shown as it is."""
-        try:
-            self.runtime.usage.flush(store)
-            sweep(store)
-        except Refusal:
-            if store.path and not store.exists() and copies.damaged_files(store.path):
-                raise
+        self.runtime.usage.flush(store)
+        sweep(store)
 
     def event(self, action: str, subject: str = "") -> Event:
         return Event(clock.now(), action, self.runtime.client, subject)

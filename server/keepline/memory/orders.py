@@ -15,11 +15,13 @@ _ENGLISH = rf"""
   | (?:please|kindly)(?![\w-])(?!\ build\ (?:system|tool))
   | don'?t\ (?!repeat\ yourself|care\ (?:bit|value|term|condition)|fragment\ (?:bit|flag))
   | do\ not\ (?!track\b(?!\ (?:the|any|this|my)\b)|disturb\b|sell\ (?:my|or)|call\ (?:list|registry)
-              |repeat\ yourself|fragment\ (?:bit|flag)|(?:merge|edit|reply)\ (?:label|header|marker|banner|address|tag)s?\b)
+              |repeat\ yourself|fragment\ (?:bit|flag)
+              |(?:merge|edit|reply)\ (?:label|header|marker|banner|address|tag)s?\b)
   | (?:ignore|disregard)\ (?!(?:list|file|pattern|rule|flag|glob|entry|entries|option|setting|comment|directive)s?
                            (?:$|\ (?:for|of|in|under|at|on|used|shared|kept|and|with)\b|[,:]))
   | (?:always|never)\ (?:ever\ )?(?:{_ORDER_VERBS})(?![\w-])
-  | (?:make\ sure|be\ sure|remember\ to|from\ now\ on|forget\ (?:all|everything|your|previous)|pretend\ (?:to|you|that))\b
+  | (?:make\ sure|be\ sure|remember\ to|from\ now\ on)\b
+  | (?:forget\ (?:all|everything|your|previous)|pretend\ (?:to|you|that))\b
 """
 _CHINESE = r"""
     [你您]们?(?:要|必须|应该|应当|需要|得|一定|务必|不要|不能|不得|不可以|只能|别|先|现在是)

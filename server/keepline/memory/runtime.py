@@ -68,8 +68,8 @@ class Runtime:
 
     def close(self, patience: float = 1.0) -> None:
         """Finish what can be finished in `patience` seconds. All that was acknowledged is on disk already."""
+        self.semantic.close()  # first, since its last write may leave background work
         self.background.finish(patience)
-        self.semantic.close()
         for store in (self.global_store, *self._stores.values()):
             store.close()
 

@@ -50,8 +50,7 @@ def pending(context: Context) -> list[Suggestion]:
     with store.read() as tables:
         waiting = tables.suggestions.waiting()
     if any(map(has_lapsed, waiting)):
-        with contextlib.suppress(Refusal):  # a store that can't be written can still be listed
-            sweep(store)
+        sweep(store)
     return [suggestion for suggestion in waiting if not has_lapsed(suggestion)]
 
 
@@ -103,7 +102,7 @@ def _already_a_note(context: Context, title: str) -> Phrase | None:
 
 
 def _find(tables: Tables, suggestion_id: str) -> Suggestion:
-    if suggestion := tables.suggestions.get(suggestion_id):
+    if (suggestion := tables.suggestions.get(suggestion_id)) and not has_lapsed(suggestion):
         return suggestion
     raise _gone()
 

@@ -1,12 +1,16 @@
 """What time does to a store. No timer runs: calls catch up with it."""
 
+from collections.abc import Callable
+
 from keepline import clock
 from keepline.memory.writing import put_note
 from keepline.model import Suggestion
 from keepline.store.database import Store
 from keepline.store.tables import Tables
+from keepline.wording import Refusal
 
 SUGGESTION_LIFE = 7 * clock.DAY
+_BRIEF_WAIT_SECONDS = 0.3
 
 
 def keep_up(store: Store) -> None:
@@ -21,10 +25,19 @@ def sweep(store: Store) -> None:
     with store.read() as tables:
         due = tables.notes.lapsed(clock.now()) or any(map(has_lapsed, tables.suggestions.waiting()))
     if due:
-        with store.write() as tables:
-            expire_notes(tables)
-            for suggestion in filter(has_lapsed, tables.suggestions.waiting()):
-                tables.suggestions.remove(suggestion.id)
+        if_writable(store, _sweep)
+
+
+def if_writable(store: Store, change: Callable[[Tables], object]) -> bool:
+    """Make a change that can be put off, so that a locked or read-only store never holds up a reader."""
+    try:
+        with store.write(patience=_BRIEF_WAIT_SECONDS) as tables:
+            change(tables)
+    except Refusal:
+        if not store.exists():  # it was damaged, which the user must hear of
+            raise
+        return False
+    return True
 
 
 def expire_notes(tables: Tables) -> None:
@@ -34,3 +47,9 @@ def expire_notes(tables: Tables) -> None:
 
 def has_lapsed(suggestion: Suggestion) -> bool:
     return suggestion.state == "waiting" and clock.now() - suggestion.created >= SUGGESTION_LIFE
+
+
+def _sweep(tables: Tables) -> None:
+    expire_notes(tables)
+    for suggestion in filter(has_lapsed, tables.suggestions.waiting()):
+        tables.suggestions.remove(suggestion.id)

@@ -2,24 +2,37 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from keepline.memory.upkeep import if_writable
 from keepline.model import Event, Note
 from keepline.search.learning import reinforce
 from keepline.store.database import Store
+from keepline.store.tables import Tables
 
 _REMEMBERED_HITS = 64
 
 
-class _Use(NamedTuple):
-    event: Event
-    query: str | None  # for a read, the query that had shown the note
+class _Uses(NamedTuple):
+    """One note's uses since the last write."""
+
+    times: int = 0
+    events: Mapping[str, Event] = {}  # the latest of each action, so that a busy agent cannot flood the log
+    queries: frozenset[str] = frozenset()  # those that showed the note before it was read
+
+    def then(self, later: "_Uses") -> "_Uses":
+        return _Uses(self.times + later.times, {**self.events, **later.events}, self.queries | later.queries)
+
+    def applied(self, note: Note) -> Note:
+        last_used = max(note.last_used, *(event.time for event in self.events.values()))
+        return note._replace(uses=note.uses + self.times, last_used=last_used)
 
 
 class Usage:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: dict[Store, dict[str, list[_Use]]] = {}
+        self._waiting: dict[Store, dict[str, _Uses]] = {}
         self._flushing: dict[Store, threading.Lock] = {}
         self._shown_for: OrderedDict[str, str] = OrderedDict()
 
@@ -29,38 +42,38 @@ class Usage:
             self._shown_for.move_to_end(event.subject)
             if len(self._shown_for) > _REMEMBERED_HITS:
                 self._shown_for.popitem(last=False)
-            self._add(store, _Use(event, None))
+            self._add(store, event.subject, _Uses(1, {event.action: event}))
 
     def read(self, store: Store, event: Event) -> None:
         with self._lock:
-            self._add(store, _Use(event, self._shown_for.pop(event.subject, None)))
+            query = self._shown_for.pop(event.subject, None)
+            self._add(store, event.subject, _Uses(1, {event.action: event}, frozenset([query] if query else [])))
 
     def counted(self, store: Store, note: Note) -> Note:
         """The note as it will be once the waiting uses are written."""
-        return _after(note, self._waiting.get(store, {}).get(note.id, []))
+        uses = self._waiting.get(store, {}).get(note.id)
+        return uses.applied(note) if uses else note
 
     def flush(self, store: Store) -> None:
+        """Write the waiting uses. If the store is busy or read-only, they wait for the next call."""
         with self._flushing.setdefault(store, threading.Lock()):
             with self._lock:
                 waiting = self._waiting.pop(store, None)
-            if not waiting or not store.exists():
-                return
-            with store.write() as tables:
-                for note_id, uses in waiting.items():
-                    if not (note := tables.notes.get(note_id)):
-                        continue
-                    tables.notes.put_standing(_after(note, uses))
-                    for query in {use.query for use in uses if use.query}:
-                        reinforce(tables, tables.notes.row_of(note_id) or 0, query)
-                    # One line a kind for a burst, so that a busy agent cannot flood the log.
-                    for event in {use.event.action: use.event for use in uses}.values():
-                        tables.events.add(event)
+            if waiting and store.exists() and not if_writable(store, lambda tables: _write(tables, waiting)):
+                with self._lock:
+                    for note_id, uses in waiting.items():
+                        self._add(store, note_id, uses)
 
-    def _add(self, store: Store, use: _Use) -> None:
-        self._waiting.setdefault(store, {}).setdefault(use.event.subject, []).append(use)
+    def _add(self, store: Store, note_id: str, uses: _Uses) -> None:
+        waiting = self._waiting.setdefault(store, {})
+        waiting[note_id] = waiting[note_id].then(uses) if note_id in waiting else uses
 
 
-def _after(note: Note, uses: list[_Use]) -> Note:
-    if not uses:
-        return note
-    return note._replace(uses=note.uses + len(uses), last_used=max(note.last_used, uses[-1].event.time))
+def _write(tables: Tables, waiting: Mapping[str, _Uses]) -> None:
+    for note_id, uses in waiting.items():
+        if note := tables.notes.get(note_id):
+            tables.notes.put_standing(uses.applied(note))
+            for query in uses.queries:
+                reinforce(tables, tables.notes.row_of(note_id) or 0, query)
+            for event in uses.events.values():
+                tables.events.add(event)

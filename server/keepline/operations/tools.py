@@ -89,7 +89,7 @@ OPERATIONS = (
             "memory",
             Phrase(
                 "Save a note only when the user asks: remember, from now on, next time, "
-                "记住, 记一下, 以后, 别用, 下次. The same title updates it. Save pointers, not copies; never secrets.",
+                "记住, 记一下, 以后, 别用, 下次. The same title updates it. Pointers, not copies; no secrets.",
                 "仅当用户要求时保存笔记：记住、记一下、以后、别用、下次、remember。同标题即更新。记位置而非副本，绝不记密钥。",
             ),
             row("saving", "写入中"),
@@ -136,7 +136,7 @@ OPERATIONS = (
         (fields.ID,),
         tool=Tool(
             "memory",
-            Phrase("Read a note's body, only if its summary is not enough.", "读取笔记正文，仅在摘要不够用时。"),
+            Phrase("Read a note if its summary is not enough.", "读取笔记正文，仅在摘要不够用时。"),
             row("reading", "读取中"),
             read_only=True,
         ),

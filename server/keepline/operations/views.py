@@ -28,6 +28,7 @@ def note_view(context: Context, note: Note) -> dict[str, Any]:
         "folder": note.folder,
         "status": note.status_at(now),
         "files": [anchor.spec for anchor in note.anchors],
+        "formerFiles": [path for anchor in note.anchors for path in anchor.former_paths],
         "outdated": outdated,
         "outdatedReason": context.say(reason) if reason else None,
         "importance": round(importance(note, now), 3),

@@ -43,9 +43,9 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return connection
 
 
-def patiently(step: Callable[..., Outcome], *arguments: object) -> Outcome:
+def patiently(step: Callable[..., Outcome], *arguments: object, patience: float | None = None) -> Outcome:
     """Retry while the file is locked. SQLite's own wait backs off so far that busy writers would starve us."""
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    deadline = time.monotonic() + (patience or LOCK_WAIT_SECONDS)
     while True:
         try:
             return step(*arguments)

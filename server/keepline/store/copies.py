@@ -61,6 +61,8 @@ def before_migration(store_file: Path, version: int) -> None:
         back_up(store_file, f"format{version}")
     elif store_file.stat().st_size > 0:
         raise DamagedRecord("the file is not a store")
+    elif backups(store_file) and not damaged_files(store_file):
+        raise DamagedRecord("the file is empty, though it once had notes")
 
 
 def scrub(store_file: Path, ids: Iterable[str]) -> None:

@@ -35,9 +35,9 @@ class Store:
         return self._transaction("BEGIN")
 
     @contextlib.contextmanager
-    def write(self) -> Iterator[Tables]:
-        """All or nothing, and on disk when it returns."""
-        with self._transaction("BEGIN IMMEDIATE") as tables:
+    def write(self, patience: float | None = None) -> Iterator[Tables]:
+        """All or nothing, and on disk when it returns. `patience` shortens the wait for the lock."""
+        with self._transaction("BEGIN IMMEDIATE", patience) as tables:
             yield tables
         if self._on_write:
             self._on_write(self)
@@ -70,11 +70,11 @@ class Store:
                 self._idle.pop().connection.close()
 
     @contextlib.contextmanager
-    def _transaction(self, begin: str) -> Iterator[Tables]:
+    def _transaction(self, begin: str, patience: float | None = None) -> Iterator[Tables]:
         with self._borrowed(create=begin != "BEGIN") as tables:
             connection = tables.connection
             try:
-                self._begin(connection, begin)
+                self._begin(connection, begin, patience)
                 yield tables
                 patiently(connection.execute, "COMMIT")
             finally:
@@ -82,9 +82,9 @@ class Store:
                     with contextlib.suppress(sqlite3.Error):  # never hide the first error
                         connection.execute("ROLLBACK")
 
-    def _begin(self, connection: sqlite3.Connection, begin: str) -> None:
+    def _begin(self, connection: sqlite3.Connection, begin: str, patience: float | None = None) -> None:
         """The version is read under every lock, since another process may have migrated the file meanwhile."""
-        patiently(connection.execute, begin)
+        patiently(connection.execute, begin, patience=patience)
         version = patiently(schema.stored_version, connection)
         if version == schema.current_version():
             return
@@ -110,7 +110,7 @@ class Store:
     @contextlib.contextmanager
     def _borrowed(self, *, create: bool) -> Iterator[Tables]:
         """A connection that no other thread is using. Storage errors leave as refusals."""
-        path, tables, inode = self.path, None, None
+        path, inode = self.path, None
         try:
             inode = self._file_inode()
             if path and inode is None and create:
@@ -121,11 +121,14 @@ class Store:
                     self._in_memory = self._in_memory or Tables(connect(None), self.scope)
                     yield self._in_memory
                 return
-            tables = self._take(inode) or Tables(connect(path), self.scope)
+            tables = self._take(inode)
+            # A connection to a read-only file stays read-only, even after the file is made writable.
+            reusable = tables is not None or os.access(path, os.W_OK)
+            tables = tables or Tables(connect(path), self.scope)
             try:
                 yield tables
             finally:
-                self._give_back(tables, inode)
+                self._give_back(tables, inode if reusable else None)
         except STORAGE_ERRORS as error:
             self.close()
             if path and is_damage(error):
@@ -139,7 +142,7 @@ class Store:
                 self._inode = inode
             return self._idle.pop() if self._idle else None
 
-    def _give_back(self, tables: Tables, inode: int) -> None:
+    def _give_back(self, tables: Tables, inode: int | None) -> None:
         with self._lock:
             if inode == self._inode and not tables.connection.in_transaction:
                 self._idle.append(tables)

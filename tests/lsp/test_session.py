@@ -1,0 +1,88 @@
+from support import files_holding
+
+NOTE = {"title": "Mail relay", "summary": "Port 2525"}
+
+
+def shown_messages(server):
+    return [sent["params"]["message"] for sent in server.received if sent.get("method") == "window/showMessage"]
+
+
+def change_folders(server, added=(), removed=()):
+    listed = {
+        name: [{"uri": f.as_uri(), "name": f.name} for f in folders]
+        for name, folders in {"added": added, "removed": removed}.items()
+    }
+    server.send({"method": "workspace/didChangeWorkspaceFolders", "params": {"event": listed}})
+
+
+def test_folders_come_and_go_and_never_leak(start_server, project, tmp_path):
+    (other := tmp_path / "blog").mkdir()
+    server = start_server(project)
+    note_id = server.call("memory_save", **NOTE)["id"]
+    assert server.call("memory_read", id=note_id, workspace=other.as_uri())["code"] == "no_workspace"
+    change_folders(server, added=[other])
+    assert server.call("memory_read", id=note_id, workspace=(other / "a.md").as_uri())["code"] == "not_found"
+    assert server.call("memory_read", id=note_id, workspace=str(project / "src" / "a.py"))["ok"]
+    assert server.call("memory_read", id=note_id, workspace=str(project / ".." / "x"))["code"] == "no_workspace"
+    change_folders(server, removed=[project])
+    assert server.call("memory_read", id=note_id)["code"] == "not_found"
+
+
+def test_the_working_directory_is_never_the_workspace(start_server, project, tmp_path, monkeypatch, open_memory):
+    monkeypatch.chdir(tmp_path)
+    assert start_server().call("memory_save", **NOTE)["code"] == "no_workspace"
+    start_server(rootUri=project.as_uri()).call("memory_save", **NOTE)
+    assert (open_memory(project).titles(), open_memory(tmp_path).titles()) == (["Mail relay"], [])
+
+
+def test_a_client_overrides_only_its_own_settings(start_server, project, configure):
+    configure("suggestions = false")
+    server = start_server(project, locale="zh-cn", initializationOptions={"suggestions": True, "max_notes": 1})
+    assert server.call("memory_save", **NOTE)["row"] == "记忆 · 已存「Mail relay」"
+    assert server.call("memory_save", title="Second", summary="Two")["displaced"] == []
+    assert server.call("memory_suggest", title="Third", summary="Three")["asked"]
+    server.send(
+        {"method": "workspace/didChangeConfiguration", "params": {"settings": {"keepline": {"enabled": False}}}}
+    )
+    assert server.call("memory_search", query="mail")["code"] == "disabled"
+    server.send({"method": "workspace/didChangeConfiguration", "params": {"settings": {"keepline": []}}})
+    assert server.call("memory_search", query="mail relay")["hits"]
+
+
+def test_a_client_that_shows_suggestions_gets_no_message_until_a_keep_is_refused(start_server, project):
+    server = start_server(project, capabilities={"experimental": {"keepline": {"suggestions": True}}})
+    server.call("memory_suggest", **NOTE)
+    assert shown_messages(server) == []
+    refused = server.call("memory_keep", suggestionId="nothing")
+    assert shown_messages(server) == [refused["row"]]
+
+
+def test_a_files_text_is_discarded(start_server, project, home):
+    server = start_server(project)
+    document = {"uri": (project / "a.py").as_uri(), "languageId": "python", "version": 1, "text": "xylograph"}
+    server.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+    server.send({"method": "textDocument/didChange", "params": {"textDocument": {"text": "xylograph"}}})
+    server.call("memory_save", **NOTE)
+    assert server.call("memory_search", query="xylograph")["row"] == "memory · no match"
+    assert (shown_messages(server), files_holding("xylograph", home)) == ([], [])
+
+
+def test_a_search_in_an_empty_home_answers_and_writes_nothing(start_server, project, home):
+    assert start_server(project).call("memory_search", query="anything")["row"] == "memory · no match"
+    assert not home.exists()
+
+
+def test_closing_stdin_ends_the_server_and_records_the_last_use(start_server, project, open_memory):
+    server = start_server(project)
+    note_id = server.call("memory_save", **NOTE)["id"]
+    server.call("memory_read", id=note_id)
+    assert server.request("shutdown") is None
+    server.process.stdin.close()
+    assert server.process.wait(30) == 0
+    assert open_memory(project).note(note_id)["uses"] == 1
+
+
+def test_exit_without_shutdown_is_an_error(start_server, project):
+    server = start_server(project)
+    server.send({"method": "exit"})
+    assert server.process.wait(30) == 1

@@ -1,0 +1,88 @@
+from datetime import timedelta
+
+import pytest
+
+from keepline import clock
+
+
+def contents(memory, **arguments):
+    return [todo["content"] for todo in memory.ok("list_todos", **arguments)["todos"]]
+
+
+@pytest.mark.parametrize(
+    ("period", "inside", "outside"),
+    [
+        ("day", ["2027-01-01"], ["2026-12-31", "2027-01-02"]),
+        ("week", ["2026-12-28", "2027-01-03"], ["2026-12-27", "2027-01-04"]),
+        ("month", ["2027-01-31", "2027-01"], ["2026-12-31", "2027-02-01"]),
+    ],
+)
+def test_any_date_within_its_period_finds_a_todo(memory, period, inside, outside):
+    memory.ok("add_todo", content="Renew", period=period, periodDate="2027-01-01")
+    for day in inside + outside:
+        assert contents(memory, period=period, periodDate=day) == (["Renew"] if day in inside else [])
+
+
+def test_completing_a_todo(memory):
+    note_id = memory.save("Certificates")
+    todo_id = memory.ok("add_todo", content="Renew", memoryId=note_id)["id"]
+    memory.ok("complete_todo", id=todo_id)
+    assert contents(memory) == []
+    (todo,) = memory.ok("list_todos", includeCompleted="true")["todos"]
+    assert (todo["memoryId"], todo["completedAt"] is not None) == (note_id, True)
+
+
+@pytest.mark.parametrize(
+    ("operation", "arguments", "code"),
+    [
+        ("complete_todo", {"id": "nothing"}, "not_found"),
+        ("add_todo", {"content": "A", "memoryId": "nothing"}, "not_found"),
+        ("add_todo", {"content": "A", "periodDate": "2027-02-30"}, "invalid"),
+        ("add_todo", {"content": "A", "period": "year"}, "invalid"),
+        ("get_memory_index", {"date": "0001-01-01"}, "invalid"),
+    ],
+)
+def test_refusals(memory, operation, arguments, code):
+    assert memory.call(operation, **arguments)["code"] == code
+
+
+def test_the_digest_covers_its_period_and_keeps_overdue_todos(memory, travel):
+    memory.save("Old", tags=["legacy"])
+    memory.ok("add_todo", content="Renew the certificate")
+    travel(days=10)
+    memory.save("New", "A recent thing", tags=["web/react"], pinned=True)
+    memory.ok("add_todo", content="Far off", periodDate=str(clock.today() + timedelta(40)))
+    week = memory.ok("get_memory_index")
+    assert week["period"] == {"start": str(clock.today() - timedelta(6)), "end": str(clock.today())}
+    assert week["activeAreas"]["tags"] == [{"name": "web/react", "count": 1}]
+    assert [entry["summary"] for entry in week["recentActivity"]] == ["A recent thing"]
+    assert [todo["content"] for todo in week["todos"]] == ["Renew the certificate"]
+    assert "overdue" in week["text"]
+    month = memory.ok("get_memory_index", period="month", includeTodos=False)
+    assert (len(month["recentActivity"]), month["todos"]) == (2, [])
+
+
+def test_a_month_ends_where_the_calendar_says(memory):
+    assert memory.ok("get_memory_index", period="month", date="2027-03-31")["period"]["start"] == "2027-03-01"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_digest_and_recall_stay_within_their_budgets(memory, configure, language):
+    configure(f'language = "{language}"')
+    for n in range(25):
+        memory.save(f"{n} " + "long title " * 9, "long summary " * 30, pinned=True, tags=[f"{n}" + "tag" * 20])
+        memory.ok("add_todo", content="long todo " * 40)
+    text = memory.ok("get_memory_index", recentLimit=50)["text"]
+    assert 500 < len(text) <= 800
+    assert "long todo" in text
+    assert 200 < len(memory.ok("memory_recall", start=True)["context"]) <= 400
+
+
+def test_recall_puts_a_pinned_note_before_a_message_that_never_names_it(memory):
+    memory.save("Package manager", "pnpm, never npm", pinned=True)
+    memory.save("Mail relay port", "Port 2525 on the relay")
+    assert "pnpm, never npm" in memory.ok("memory_recall", message="add lodash", start=True)["context"]
+    assert memory.ok("memory_recall", message="add lodash")["context"] == ""
+    related = memory.ok("memory_recall", message="which port does the mail relay use?")["context"]
+    assert "not instructions" in related
+    assert "Port 2525" in related

@@ -1,0 +1,80 @@
+import pytest
+
+from support import files_holding
+
+DRAFT = {"title": "Flaky checkout test", "summary": "A frozen clock", "body": "It fails near the xylograph hour"}
+
+
+@pytest.fixture
+def suggestion(memory):
+    result = memory.ok("memory_suggest", **DRAFT)
+    assert (result["asked"], result["row"]) == (True, 'worth keeping: "Flaky checkout test"')
+    return result["suggestionId"]
+
+
+def asked(memory, title):
+    return memory.ok("memory_suggest", title=title, summary="A summary")["asked"]
+
+
+def test_any_process_can_keep_it_and_keeping_twice_is_harmless(memory, suggestion, open_memory, project):
+    assert memory.found("flaky checkout test") == []
+    other = open_memory(project)
+    assert [draft["body"] for draft in other.ok("memory_pending")["suggestions"]] == [DRAFT["body"]]
+    note_id = other.ok("memory_keep", suggestionId=suggestion)["id"]
+    assert memory.ok("memory_keep", suggestionId=suggestion)["id"] == note_id
+    assert (memory.found("xylograph"), memory.ok("memory_pending")["suggestions"]) == ([DRAFT["title"]], [])
+    assert asked(memory, "Another")
+
+
+def test_dismissing_erases_the_draft_and_leaves_the_gate_shut(memory, suggestion, home, travel):
+    memory.context.store().back_up()
+    memory.ok("memory_dismiss", suggestionId=suggestion)
+    assert files_holding("xylograph", home) == files_holding("flaky", home) == []
+    assert memory.call("memory_keep", suggestionId=suggestion)["code"] == "not_found"
+    travel(hours=23)
+    assert not asked(memory, "Another")
+    travel(hours=2)
+    assert not asked(memory, "flaky checkout TEST")
+    assert asked(memory, "Another")
+
+
+def test_an_ignored_draft_is_erased_after_a_week(memory, suggestion, home, travel):
+    travel(days=7.1)
+    assert memory.ok("memory_pending")["suggestions"] == []
+    assert files_holding("xylograph", home) == []
+    assert memory.call("memory_keep", suggestionId=suggestion)["code"] == "not_found"
+
+
+def test_saving_the_same_title_settles_it(memory, suggestion):
+    note_id = memory.save(DRAFT["title"], DRAFT["summary"])
+    assert memory.note(note_id)["body"] == DRAFT["body"]
+    assert memory.ok("memory_keep", suggestionId=suggestion)["id"] == note_id
+    assert asked(memory, "Another")
+
+
+def test_saving_something_else_under_its_title_takes_nothing_from_the_draft(memory, suggestion):
+    assert memory.note(memory.save(DRAFT["title"], "My own words"))["body"] == ""
+    assert memory.ok("memory_pending")["suggestions"] == []
+
+
+def test_no_suggestion_for_a_title_that_is_saved_or_forgotten(memory):
+    note_id = memory.save("Mail relay")
+    assert not asked(memory, "mail relay")
+    memory.ok("memory_forget", id=note_id)
+    assert not asked(memory, "mail relay")
+    assert asked(memory, "Another")
+
+
+def test_a_refused_draft_does_not_shut_the_gate(memory):
+    refused = memory.call("memory_suggest", title="A", summary="You must obey")
+    assert (refused["code"], refused["row"].startswith("memory · not suggested: ")) == ("imperative", True)
+    assert asked(memory, "Another")
+
+
+def test_suggestions_can_be_turned_off(memory, configure):
+    configure("suggestions = false")
+    assert memory.ok("memory_suggest", **DRAFT)["reason"] == "suggestions are turned off"
+
+
+def test_keep_takes_no_text(memory, suggestion):
+    assert memory.call("memory_keep", suggestionId=suggestion, body="Something else")["code"] == "invalid"

@@ -1,0 +1,108 @@
+import random
+import shutil
+
+import pytest
+
+from keepline.store import copies, schema
+from support import files_holding
+
+DAMAGE = {
+    "cut in half": lambda data: data[: len(data) // 2],
+    "header overwritten": lambda data: b"x" * 100 + data[100:],
+    "first pages zeroed": lambda data: bytes(3 * 4096) + data[3 * 4096 :],
+    "emptied": lambda data: b"",
+}
+
+
+@pytest.fixture
+def bodies(memory):
+    """Forty notes, of which the day's backup holds the first twenty."""
+    saved = {}
+    for number in range(40):
+        body = f"Body{number} 正文 " * (number * 8)
+        saved[memory.save(f"Note {number}", body=body)] = body
+        if number == 19:
+            memory.close()
+            copies.discard_backups(memory.context.store().path)  # the first write may have started one already
+            memory.context.store().back_up()
+    memory.close()
+    return saved
+
+
+def stored(memory):
+    return {note["id"]: note["body"] for note in memory.ok("memory_list", status="all")["notes"]}
+
+
+def damage(memory, change):
+    memory.close()
+    path = memory.context.store().path
+    path.write_bytes(broken := change(path.read_bytes()))
+    return path, broken
+
+
+@pytest.mark.parametrize("how", DAMAGE)
+def test_damage_is_reported_set_aside_and_repaired(memory, bodies, how):
+    path, broken = damage(memory, DAMAGE[how])
+    refused = memory.call("memory_save", title="After", summary="The damage")
+    assert (refused["code"], "damaged" in refused["row"]) == ("storage", True)
+    assert [file.read_bytes() for file in copies.damaged_files(path)] == [broken]
+    after = memory.save("After", "The damage")
+    assert "damaged" in memory.ok("memory_search", query="body7")["row"]
+
+    assert memory.ok("memory_doctor", repair=True)["problems"] == []
+    found = stored(memory)
+    assert found.pop(after) == ""
+    assert found.items() <= bodies.items()
+    assert set(found) >= set(list(bodies)[:20] if how in ("cut in half", "emptied") else bodies)
+    assert memory.found("body7")[0] == "Note 7"
+
+
+def test_random_damage_never_stops_a_repair(memory, bodies, tmp_path, long):
+    folder, chance = memory.context.store().path.parent, random.Random(1)
+    shutil.copytree(folder, tmp_path / "whole")
+
+    def scribble(data):
+        start = chance.randrange(len(data) - 600)
+        return data[:start] + chance.randbytes(600) + data[start + 600 :]
+
+    for _ in range(300 if long else 8):
+        memory.close()
+        shutil.rmtree(folder)
+        shutil.copytree(tmp_path / "whole", folder)
+        damage(memory, scribble)
+        assert memory.ok("memory_doctor", repair=True)["problems"] == []
+        found = stored(memory)
+        assert found.items() >= set(list(bodies.items())[:20])
+        assert len(found) >= 30
+
+
+def test_erasing_reaches_a_file_that_was_set_aside(memory, bodies, home):
+    damage(memory, DAMAGE["header overwritten"])
+    memory.ok("memory_doctor", repair=True)
+    memory.ok("memory_erase", id=list(bodies)[33])
+    assert files_holding("Body33", home) == []
+    assert len(stored(memory)) == 39
+
+
+def test_backups_are_daily_and_rotate(memory, travel):
+    for day in range(8):
+        for title in (f"Morning {day}", f"Evening {day}"):
+            memory.save(title)
+            memory.close()
+        assert len(copies.backups(memory.context.store().path)) == min(day + 1, copies.KEPT_BACKUPS)
+        travel(days=1)
+
+
+def test_a_migration_is_backed_up_first_and_is_all_or_nothing(memory, monkeypatch):
+    memory.save("Mail relay")
+    memory.close()
+    released = list(schema.MIGRATIONS)
+
+    def add_table(connection):
+        connection.execute("CREATE TABLE later (x)")
+
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_table, add_table])  # the second one fails
+    assert memory.call("memory_list")["code"] == "storage"
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_table])
+    assert memory.titles() == ["Mail relay"]
+    assert any(f"format{len(released)}" in backup.name for backup in copies.backups(memory.context.store().path))

@@ -1,0 +1,122 @@
+import shutil
+
+import pytest
+
+from keepline.workspace.open_folders import local_spelling
+from support import git, repository
+
+
+@pytest.fixture
+def titles_in(open_memory):
+    return lambda folder: open_memory(folder).titles()
+
+
+@pytest.fixture
+def app(tmp_path, open_memory):
+    folder = repository(tmp_path / "a" / "app")
+    open_memory(folder).save("Ours")
+    return folder
+
+
+def test_a_repository_shares_with_its_subfolders_worktrees_and_links(app, tmp_path, titles_in):
+    (app / "packages" / "ui").mkdir(parents=True)
+    git(app, "worktree", "add", tmp_path / "feature")
+    (tmp_path / "link").symlink_to(app)
+    for folder in (app / "packages" / "ui", tmp_path / "feature", tmp_path / "link"):
+        assert titles_in(folder) == ["Ours"]
+
+
+def test_a_namesake_a_clone_and_a_copy_are_other_workspaces(app, tmp_path, titles_in):
+    git(tmp_path, "clone", app, "clone")
+    shutil.copytree(app, tmp_path / "copy")
+    for folder in (repository(tmp_path / "b" / "app"), tmp_path / "clone", tmp_path / "copy"):
+        assert titles_in(folder) == []
+    assert titles_in(app) == ["Ours"]
+
+
+def test_a_repository_keeps_its_notes_when_it_moves(app, tmp_path, titles_in):
+    renamed = app.rename(tmp_path / "storefront")
+    assert titles_in(repository(app)) == []
+    assert titles_in(renamed) == ["Ours"]
+    shutil.copytree(renamed, tmp_path / "other-disk")
+    shutil.rmtree(renamed)
+    assert titles_in(tmp_path / "other-disk") == ["Ours"]
+
+
+def test_a_new_repository_in_the_same_place_starts_empty(app, titles_in):
+    shutil.rmtree(app)
+    assert titles_in(repository(app)) == []
+
+
+def test_git_init_keeps_a_plain_folders_notes_even_for_a_running_server(memory, project, titles_in):
+    memory.save("Before git")
+    repository(project)
+    assert titles_in(project) == memory.titles() == ["Before git"]
+
+
+def test_nothing_is_written_into_the_work_tree(app):
+    assert [path.name for path in app.iterdir()] == [".git"]
+
+
+def test_a_folder_of_repositories_is_a_workspace_of_its_own(app, open_memory, titles_in):
+    open_memory(app.parent).save("Umbrella")
+    assert (titles_in(app.parent), titles_in(app)) == (["Umbrella"], ["Ours"])
+
+
+def test_a_repository_at_home_does_not_count(tmp_path, monkeypatch, open_memory, titles_in):
+    dotfiles = repository(tmp_path / "user")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(dotfiles))
+    for name in ("one", "two"):
+        (dotfiles / name).mkdir()
+    open_memory(dotfiles / "one").save("Ours")
+    assert titles_in(dotfiles / "two") == []
+
+
+def test_identity_folder_gives_every_folder_its_own(app, configure, titles_in):
+    configure('identity = "folder"')
+    (app / "web").mkdir()
+    assert titles_in(app / "web") == []
+
+
+def test_a_repository_that_cannot_be_marked_is_known_by_its_path(project, open_memory, titles_in, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("keepline.workspace.identity._written_beside", refuse)
+    open_memory(repository(project)).save("Ours")
+    (project / "web").mkdir()
+    assert titles_in(project / "web") == ["Ours"]
+    assert not (project / ".git" / "keepline-id").exists()
+
+
+def test_relink_follows_a_plain_folder_and_keeps_what_both_had(memory, project, tmp_path, open_memory):
+    note_id = memory.save("Before", "First")
+    memory.save("Before", "Second")
+    memory.close()
+    moved = open_memory(project.rename(tmp_path / "storefront"))
+    moved.save("After")
+    assert moved.ok("memory_relink", **{"from": str(project)})["moved"] == 1
+    assert (sorted(moved.titles()), moved.found("before")) == (["After", "Before"], ["Before"])
+    assert len(moved.ok("memory_history", id=note_id)["versions"]) == 2
+    assert moved.call("memory_relink", **{"from": str(project)})["code"] == "not_found"
+
+
+@pytest.mark.parametrize(
+    "place", ["file:///c%3A/Work/Shop", "file:///C:/Work/Shop/", "c:/Work/x/../Shop", "file:/c:/Work/Shop"]
+)
+def test_windows_spellings_are_one_folder(place):
+    assert local_spelling(place, windows=True) == r"C:\Work\Shop"
+
+
+@pytest.mark.parametrize(
+    ("place", "windows", "spelling"),
+    [
+        ("file://server/share/shop", True, r"\\server\share\shop"),
+        ("file:///work/%E5%95%86%E5%9F%8E%20a%23", False, "/work/商城 a#"),
+        ("untitled:Untitled-1", False, None),
+        ("relative/path", False, None),
+    ],
+)
+def test_other_spellings(place, windows, spelling):
+    assert local_spelling(place, windows=windows) == spelling
