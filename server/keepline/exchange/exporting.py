@@ -62,10 +62,14 @@ def export_store(context: Context, scope: Scope, form: Format, output: Path | No
 def _snapshot(context: Context, scope: Scope) -> _Snapshot:
     store = context.store(scope)
     context.settle(store)
+    consents = []
+    if scope != "global":  # Consent covers every workspace, and is logged in the global store.
+        with context.store("global").read() as tables:
+            consents = tables.events.latest(action_prefix="consent")[::-1]
     with store.read() as tables:
         notes = list(tables.notes.each())
         history = {note.id: tables.notes.versions(note.id) for note in notes if note.version > 1}
-        return _Snapshot(notes, history, tables.todos.all(), tables.events.latest()[::-1])
+        return _Snapshot(notes, history, tables.todos.all(), [*consents, *tables.events.latest()[::-1]])
 
 
 def _document(notes: Sequence[Note], snapshot: _Snapshot, form: Format, views: Views) -> str:

@@ -6,13 +6,20 @@ from pathlib import PureWindowsPath
 from typing import Any, TypeVar
 
 from keepline import clock
+from keepline.guard.credentials import find_credential
 from keepline.guard.screen import screen
 from keepline.memory.checks import check_length
+from keepline.model import MAX_TITLE
 from keepline.wording import Refusal, one_line, storable
 
 Value = TypeVar("Value")
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,7}")
+_HASHES = {
+    "commit": re.compile(r"[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}"),
+    "digest": re.compile(r"[0-9a-f]{12}(?:\.[0-9a-f]{12}){3}"),
+    "fingerprint": re.compile(r"\d{1,7}:\d{1,7}(?::[0-9a-f]{6}){2}:[0-9a-f]{6,2000}"),
+}
 _LONGEST_LABEL = 1024
 _LARGEST_COUNT = 2**31
 _MILLISECONDS_FROM = 1e11
@@ -53,8 +60,10 @@ class Fields:
         """Text that is screened here, since no later check looks at it."""
         return self._screened(name, self.text(name), limit, redact=self._redact)
 
-    def labels(self, name: str) -> tuple[str, ...]:
-        return tuple(self._screened(name, text, _LONGEST_LABEL, redact=self._redact) for text in self.texts(name))
+    def derived(self, name: str) -> tuple[str, ...]:
+        """Words that were picked from the note. One that looks like a secret out of its sentence is only dropped."""
+        kept = (text for text in self.texts(name) if len(text) <= MAX_TITLE and not find_credential(text))
+        return tuple(screen(name, text, redact=self._redact).text for text in kept)
 
     def path(self, name: str, text: str) -> str:
         shape = PureWindowsPath(text)
@@ -66,8 +75,9 @@ class Fields:
         """Empty for an id that could not be ours."""
         return text if _ID.fullmatch(text := self.text(name)) else ""
 
-    def digest(self, name: str) -> str:
-        return self._screened(name, self.text(name), _LONGEST_LABEL, redact=False)
+    def hashes(self, name: str) -> str:
+        """Our own hashes look like secrets to the guard, so they are known by their shape. Anything else is dropped."""
+        return text if _HASHES[name].fullmatch(text := self.text(name)) else ""
 
     def choice(self, name: str, choices: tuple[Value, ...]) -> Value:
         known = {str(choice): choice for choice in choices}

@@ -49,7 +49,7 @@ def import_path(context: Context, path: Path, scope: Scope | None, encoding: str
     plans = {each: _plan(context, context.store(each), its) for each, its in by_scope.items()}
     home = context.store(scope or ("global" if list(plans) == ["global"] else "workspace"))
     ids = {step.item.note.id: step.id for plan in plans.values() for step in plan if step.item.note.id}
-    todos, events = _news(home, harvest, ids)
+    todos, events = _news(context, home, harvest, ids)
     displaced = []
     if not dry_run:
         for each, plan in plans.items():
@@ -130,12 +130,14 @@ def _store(tables: Tables, step: Step, note: Note) -> bool:
     return True
 
 
-def _news(store: Store, harvest: Harvest, ids: dict[str, str]) -> tuple[list[Todo], list[Event]]:
+def _news(context: Context, store: Store, harvest: Harvest, ids: dict[str, str]) -> tuple[list[Todo], list[Event]]:
     """The todos and log lines that the store does not have yet."""
     if not harvest.todos and not harvest.events:
         return [], []
     with store.read() as tables:
         stored, logged = tables.todos.all(), set(tables.events.latest())
+    with context.store("global").read() as tables:
+        logged |= set(tables.events.latest(action_prefix="consent"))
     known = {todo.id for todo in stored} | {todo.content for todo in stored}
     todos = [
         todo._replace(id=todo.id or new_id(), note_id=ids.get(todo.note_id or "", todo.note_id))

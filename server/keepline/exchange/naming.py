@@ -25,7 +25,8 @@ from keepline.memory.orders import is_order
 _TITLE = 60
 _SUMMARY = 110
 _LISTED = 8
-_ROLE = re.compile(r"(?i)(?:(?:you are|you['’]re|act as) (?:an?|the) |你是一?[个位名]?)(.+)")
+_ROLE = re.compile(r"(?i)(?:(?:you are|you['’]re|act as) (?:also )?(?:an? |the )?|你是一?[个位名]?)(.+)")
+_FIRM_OPENING = re.compile(r"(?i)(?:always|never) \w+ \w")
 _COMMENT = re.compile(r"(?:#|//|--)\s+(.*\w.*)")
 _SHELLS = ("bash", "sh", "shell", "zsh", "console", "powershell")
 
@@ -52,23 +53,30 @@ def names_for(piece: Piece, *, opens_section: bool) -> Names:
         titles = _under(trail, noun_phrase(label), always=len(label) < 20 or len(trail[-1] + label) < _TITLE - 5)
     else:
         titles = _under(trail, _topics(rules), always=True)
-    titles = list(dict.fromkeys(filter(None, titles))) or trail[-1:]
+    titles = list(dict.fromkeys(map(noun_phrase, filter(None, titles)))) or trail[-1:]
     return Names(tuple(titles), _summary(rules, titles[0]))
 
 
 def noun_phrase(text: str) -> str:
-    return headline(text)[0] if is_order(text) else text
+    phrase = headline(text)[0] if _commands(text) else text
+    if not is_order(phrase):
+        return phrase
+    return f"规则「{phrase}」" if is_chinese(phrase) else f"Rule “{phrase}”"
 
 
 def described(description: str, title: str) -> str:
     """A summary out of a description that may be worded as an order."""
-    summary = _reworded(description) if is_order(description) else description
+    summary = _reworded(description) if _commands(description) else description
     return _about(title) if not summary.strip() or is_order(summary) else summary
+
+
+def _commands(text: str) -> bool:
+    return is_order(text) or bool(_FIRM_OPENING.match(text))
 
 
 def _telling(rules: Sequence[Rule]) -> Sequence[Rule]:
     spoken = [rule for rule in rules if rule.block.shape != "mark"]
-    return [rule for rule in spoken if rule.children or not is_signpost(rule.block)] or spoken or rules
+    return [rule for rule in spoken if not rule.is_aside] or spoken or rules
 
 
 def _under(trail: Sequence[str], own: str, *, always: bool) -> list[str]:

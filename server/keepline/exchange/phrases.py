@@ -13,7 +13,8 @@ _CODE = re.compile(r"(`+)(.+?)\1")
 _DECORATION = re.compile(
     r"\*\*|~~|(?<![\w*/])[*_](?=[^\W_])([^*_]+)(?<=\S)[*_](?![\w*/])"
     r"|</?(?:a|b|i|u|em|br|img|span|strong|summary|kbd)\b[^<>]*>"
-    r"|<!--|-->|\{#[\w-]+\}|[\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23ff\U0001f000-\U0001faff\ufe0f\u20e3\u200b-\u200d]"
+    r"|<!--|-->|\{#[\w-]+\}"
+    r"|[\u2500-\u259f\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23ff\U0001f000-\U0001faff\ufe0f\u20e3\u200b-\u200d]"
 )
 _NUMBERING = re.compile(
     r"(?i)^(?:(?:step|phase|pattern|part|rule|section|chapter)\s*\d[\d.]*\s*[-:.–—]"
@@ -22,13 +23,16 @@ _NUMBERING = re.compile(
 )
 _BOLD_LABEL = re.compile(r"\*\*([^*]{2,70})\*\*\s*(?:[:：(（–—-]|\n|$)|\*\*([^*]{2,70}[:：.。])\*\*")
 _PLAIN_LABEL = re.compile(r"(`[^`]{2,50}`|[^\s:：`,，.。][^:：`,，.。\n]{1,32}?)(?::\s|：| [–—-] |:$)")
+_ASSIGNMENT = re.compile(r"(?:const )?([A-Za-z_]{6,50}) = [\[{`\"]+\n")  # rules written as a program's list
 _SHOUT = re.compile(
-    r"(?i)(?:important|critical|crucial(?:ly)?|note|nb|warning|caution|tip|remember|mandatory|required|forbidden|do|don['’]t"
-    r"|never|always|must|good|bad|correct|wrong|e\.g\.|(?:for )?examples?|why|how to apply|注意|重要|例如|示例|禁止|必须|正确|错误)\W*"
+    r"(?i)(?:important|critical|crucial(?:ly)?|note|nb|warning|caution|tip|remember|mandatory|required"
+    r"|forbidden|do|don['’]t|never|always|must|good|bad|correct|wrong|e\.g\.|(?:for )?examples?|why|how to apply"
+    r"|注意|重要|例如|示例|禁止|必须|正确|错误)\W*"
 )
 _CATCH_ALL = re.compile(
     r"(?i)(?:(?:my|our|the|general|project|repo(?:sitory)?|global|core|key|important|critical|basic|other|additional"
-    r"|personal|user|team|house|golden|ground|hard|cursor|copilot|claude|code|agents?|ai|github|custom|and|for|&)\b[ -]*)*"
+    r"|personal|user|team|house|golden|ground|hard|cursor|copilot|claude|code|agents?|ai|github|custom"
+    r"|and|for|&)\b[ -]*)*"
     r"(?:rules?|guidelines?|instructions?|notes?|conventions?|preferences|memory|memories|reminders|misc(?:ellaneous)?"
     r"|gotchas|lessons(?: learned)?|general|important|other|\w+\.mdc?|claude|agents)"
     r"|(?:项目|通用|全局|基本|其他|重要|核心|个人)*(?:规则|规范|约定|须知|注意事项|备忘|记忆|偏好|其他)"
@@ -81,6 +85,8 @@ def label_of(block: Block) -> str:
     if block.shape not in ("item", "text"):
         return ""
     text = _BULLET.sub("", block.text[:_READ]).strip()
+    if assigned := _ASSIGNMENT.match(text):
+        return words_of_name(assigned[1])
     found = _BOLD_LABEL.match(text) or _PLAIN_LABEL.match(text)
     label = heading_phrase(found[found.lastindex or 1]) if found else ""
     label = label if label == balanced(label) else ""
@@ -97,12 +103,23 @@ def statement_of(block: Block) -> str:
 
 
 def first_sentence(text: str) -> str:
-    return balanced(_SENTENCE_END.split(text.lstrip('*"“ '), maxsplit=1)[0].strip(" :：*"))
+    return balanced(_SENTENCE_END.split(text.lstrip('*"“ '), maxsplit=1)[0].strip(" :："))
 
 
 def is_signpost(block: Block) -> bool:
     """Whether a block only speaks of the document, as in "This file provides guidance to…"."""
     return block.shape == "text" and len(block.text) < 200 and bool(_SIGNPOST.match(plain(block.text)))
+
+
+def is_title_like(block: Block) -> bool:
+    """Whether a line reads as a heading that lacks its `#`."""
+    words = plain(block.text).split()
+    if block.shape != "text" or not 0 < len(words) <= 5 or not words[-1][-1].isalnum() or is_chinese(block.text):
+        return False
+    set_apart = len(words) <= 3 and block.text.endswith("\n\n")
+    return words[0].lower() not in ("use", "no", "never", "always") and (
+        set_apart or all(not word.islower() for word in words if len(word) > 4)
+    )
 
 
 def topic_of(sentence: str) -> str:

@@ -57,7 +57,7 @@ def _item(record: Any, origin: Origin, line: int) -> Item:
     )
     note = note._replace(version=max([note.version, 1, *(version.version + 1 for version in history)]))
     complete = {"anchors", "derived", "source"} <= set(fields.values)
-    files = () if note.anchors or complete else fields.texts("files")
+    files = () if note.anchors or complete else tuple(fields.path("files", file) for file in fields.texts("files"))
     return Item(note, origin.file, line, history=history, files=files, complete=complete)
 
 
@@ -103,9 +103,9 @@ def _note(fields: Fields) -> Note:
         fields.text("body"),
         kind if kind in KINDS else "note",
         fields.texts("tags"),
-        fields.texts("keywords"),
-        fields.texts("subjects"),
-        fields.labels("entities"),
+        fields.derived("keywords") if "keywords" in derived else fields.texts("keywords"),
+        fields.derived("subjects") if "subjects" in derived else fields.texts("subjects"),
+        fields.derived("entities"),
         derived if "derived" in fields.values else left_out,
         fields.choice("scope", SCOPES),
         fields.path("folder", fields.text("folder")),
@@ -132,7 +132,7 @@ def _anchor(fields: Fields) -> Anchor:
         fields.path("files", fields.text("path")),
         fields.lines("lines"),
         fields.label("symbol"),
-        fields.digest("fingerprint"),
+        fields.hashes("fingerprint"),
         tuple(fields.path("files", path) for path in fields.texts("formerPaths")),
         fields.label("branch"),
         fields.flag("mentioned"),
@@ -148,7 +148,7 @@ def _links(fields: Fields) -> list[Link]:
 
 def _source(fields: Fields) -> Source:
     client, how, path = (one_line(fields.label(name)) for name in ("client", "how", "path"))
-    return Source(client, how, fields.digest("commit"), path, fields.count("line"), fields.digest("digest"))
+    return Source(client, how, fields.hashes("commit"), path, fields.count("line"), fields.hashes("digest"))
 
 
 def _missing(name: str) -> Refusal:

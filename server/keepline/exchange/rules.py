@@ -34,7 +34,9 @@ def read_markdown(text: str, origin: Origin) -> Harvest:
     fields = [Block("mark", number, line + "\n") for number, line in enumerate(front.text.splitlines(), 2)]
     fields = list(screened_blocks(fields, origin, harvest))
     front = split_front_matter("---\n" + "".join(field.text for field in fields) + "---\n")[0]
-    pattern = new_note(front.get("type", "kind"))._replace(tags=front.items("tags")[:MAX_ITEMS])
+    pattern = new_note(front.get("type", "kind"))._replace(
+        tags=tuple(clip(tag, MAX_TITLE) for tag in front.items("tags")[:MAX_ITEMS])
+    )
     name = front.get("title") or words_of_name(front.get("name"))
     if name and front.get("type", "permalink"):
         pattern = pattern._replace(title=name, summary=front.get("description", "summary"))

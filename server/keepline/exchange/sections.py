@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from keepline.exchange.blocks import MAX_BLOCK, Block, section_tag, shortened
-from keepline.exchange.phrases import heading_phrase, is_catch_all, is_signpost, label_of, words_of_name
+from keepline.exchange.phrases import heading_phrase, is_catch_all, is_signpost, is_title_like, label_of, words_of_name
 
 _SMALL_SECTION = 1400
 _LARGE_RULE = 1800  # beyond this a rule is split among its sub-items
@@ -39,6 +39,13 @@ class Rule:
         """The subject that it names for itself, if any."""
         captioned = self.children and _is_caption(self.block) and ":" not in self.block.text
         return label_of(self.block) or (heading_phrase(self.block.text) if captioned else "")
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is too slight for a note, and so goes with its neighbour."""
+        return self.block.shape == "mark" or (
+            not self.children and (is_signpost(self.block) or is_title_like(self.block))
+        )
 
     @property
     def size(self) -> int:
@@ -107,7 +114,10 @@ def _belongs(block: Block, rule: Rule) -> bool:
     if above.shape != "text" or block.depth < above.depth or (block.shape == "item" and block.depth == above.depth):
         return False
     if block.shape == "text":
-        return _introduces(above) and not rule.children and not _introduces(block)
+        # A lead-in, or a heading without its `#`, takes the paragraph after it.
+        last = rule.children[-1].block if rule.children else None
+        same_paragraph = last is None or (last.shape == "text" and not last.text.endswith("\n\n"))
+        return same_paragraph and not _introduces(block) and (_introduces(above) or is_title_like(above))
     return block.shape == "code" or (block.shape != "mark" and (_is_caption(above) or _introduces(above)))
 
 
@@ -186,7 +196,7 @@ def _groups(rules: Sequence[Rule], leads: tuple[Block, ...], *, unrelated: bool)
     size, full, idle = 0, False, True
     remaining = sum(rule.size for rule in rules)
     for rule in rules:
-        aside = rule.block.shape == "mark" or (is_signpost(rule.block) and not rule.children)
+        aside = rule.is_aside
         divided = rule.size > _LARGE_RULE and bool(rule.children)
         alone = not aside and _stands_alone(rule, unrelated=unrelated)
         stretch = aside or idle or remaining < _SCRAP or _STEP.match(rule.block.text)

@@ -1,0 +1,217 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keepline.exchange.harvest import Origin
+from keepline.exchange.rules import read_markdown
+from keepline.memory.orders import is_order
+from keepline.model import MAX_BODY, MAX_SUMMARY, MAX_TITLE
+from keepline.titles import title_key
+from support import files_holding
+
+RULES = """\
+# Shop
+
+The storefront and its order service.
+
+## Testing
+
+- Use vitest for unit tests
+- Never mock the database
+
+## Deployment
+
+### Overview
+
+Releases are cut from trunk every Tuesday.
+
+```sh
+# Not a heading
+make release
+```
+
+## 数据库
+
+上线之前必须先备份数据库。
+"""
+
+
+def words(text):
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
+def parsed(text, name="CLAUDE.md"):
+    return [item.note for item in read_markdown(text, Origin(name, "", redact=False)).items]
+
+
+def test_a_small_section_is_a_note_named_after_its_heading(take, notes, memory):
+    assert take(RULES)["imported"] == 4
+    assert {title: note["summary"] for title, note in notes().items()} == {
+        "Shop": "Storefront and its order service",
+        "Testing": "Use of vitest for unit tests; No mocking the database",
+        "Deployment: Overview": "Releases are cut from trunk every Tuesday",
+        "数据库": "上线之前必须先备份数据库",
+    }
+    testing = notes()["Testing"]
+    assert testing["body"] == "Shop › Testing\n\n- Use vitest for unit tests\n- Never mock the database"
+    assert testing["source"] == {"client": "test", "how": "import", "path": "CLAUDE.md", "line": 5}
+    assert memory.found("when are releases cut?")[0] == "Deployment: Overview"
+    assert memory.found("上线前要备份吗")[0] == "数据库"
+
+
+@pytest.mark.parametrize("opening", ["", "# Project rules\n\n"])
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_rules_with_no_subject_in_common_are_a_note_each(opening, bullet):
+    rules = ["Never edit generated files.", "The staging database is on port 5433.", "Logging: structured JSON only."]
+    found = parsed(opening + "".join(f"{bullet}{rule}\n" for rule in rules))
+    assert [note.title for note in found] == ["No editing generated files", "Staging database on port 5433", "Logging"]
+
+
+def test_orders_stay_in_the_body():
+    text = "## Do not touch the vendor folder\n\nYou must run make vendor.\n\n"
+    text += "## 请先备份\n\n务必使用脚本。\n\n## YOU MUST\n\nPlease.\n"
+    found = parsed(text)
+    assert len(found) == 3
+    assert not any(is_order(note.title) or is_order(note.summary) for note in found)
+    assert "Do not touch the vendor folder\n\nYou must run make vendor." in found[0].body
+
+
+def test_rules_inside_tags_are_read_as_markdown():
+    text = "<guidelines>\n## Naming\n- kebab-case files\n</guidelines>\n\n"
+    text += "<release_steps>\n1. Tag\n2. Push\n</release_steps>\n"
+    assert [note.title for note in parsed(text)] == ["Naming", "Release steps"]
+
+
+def test_front_matter_that_is_not_yaml_scopes_every_rule(take, notes):
+    text = "---\ndescription: Views\nglobs: **/*.tsx\nalwaysApply: false\n---\n"
+    text += "## Hooks\nNever in loops.\n## Props\nReadonly.\n"
+    assert take(text, ".cursor/rules/react.mdc")["always"] == []
+    assert "description: Views\nglobs: **/*.tsx" in notes()["Hooks"]["body"]
+    assert notes()["Props"]["body"].endswith("Applies to: `**/*.tsx`")
+
+
+def test_a_long_table_repeats_its_header():
+    rows = "".join(f"| service{n} | {8000 + n} |\n" for n in range(400))
+    found = parsed(f"## Ports\n\n| Name | Port |\n|---|---|\n{rows}")
+    assert len(found) > 2
+    assert all("| Name | Port |\n|---|---|\n| service" in note.body for note in found)
+
+
+def test_a_long_list_repeats_the_line_that_introduces_it():
+    found = parsed("## Limits\n\nNever call these:\n\n" + "".join(f"- endpoint number {n}\n" for n in range(250)))
+    assert len(found) > 2
+    assert all("Never call these:\n\n- endpoint" in note.body for note in found)
+
+
+def test_a_long_example_is_split_into_whole_fences():
+    code = "".join(f"step_{n}()\n" for n in range(900))
+    found = parsed(f"## Script\n\n```python\n{code}```\n")
+    assert len(found) > 2
+    assert all(note.body.count("```") == 2 and len(note.body) <= MAX_BODY for note in found)
+    assert words(code) <= words(" ".join(note.body for note in found))
+
+
+def test_titles_never_collide_with_each_other_or_with_the_users(take, notes, memory):
+    own = memory.save("Testing", "My own note")
+    take("# Web\n## Testing\nVitest runs them.\n# API\n## Testing\nPytest runs them.\n## testing\nSlowly.\n")
+    assert len({title_key(title) for title in notes()}) == 4
+    assert {"Web: Testing", "API: Testing"} < set(notes())
+    assert memory.note(own)["summary"] == "My own note"
+
+
+def test_a_folders_own_rules_belong_to_that_folder(write, memory):
+    write("web/AGENTS.md", "## Test command\nvitest run\n")
+    write("api/AGENTS.md", "## Test command\npytest -q\n")
+    write("node_modules/left-pad/README.md", "## Padding\nLeft.\n")
+    memory.ok("memory_import", path=".")
+    listed = memory.ok("memory_list")["notes"]
+    assert sorted((note["folder"], note["title"]) for note in listed) == [
+        ("api", "Test command"),
+        ("web", "Test command"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("## CI\n- Runs on push\n- The token is {}\n- Caches wheels\n", 3),
+        ("## CI\n- Runs on push\n  - token {}\n  - Caches wheels\n", 3),
+        ("## CI\nRuns on push.\nThe token is {}.\nCaches wheels too.\n", 3),
+        ("## CI\nRuns on push:\n```sh\nexport TOKEN={}\n# Caches wheels\n```\n", 4),
+        ("## CI\n| Step | Value |\n|-|-|\n| Runs on push | 1 |\n| Auth | {} |\n| Caches wheels | 2 |\n", 5),
+        ("## Runs on push\n## {}\nCaches wheels.\n", 2),
+        ("---\nglobs: *.yml\ndescription: {}\n---\nRuns on push. Caches wheels.\n", 3),
+    ],
+)
+def test_only_the_item_with_a_credential_is_skipped(take, notes, home, memory, token, text, line):
+    report = take(text.format(token))
+    assert [(skip["file"], skip["line"]) for skip in report["skipped"]] == [("CLAUDE.md", line)]
+    assert f"CLAUDE.md:{line}" in report["text"]
+    assert token[4:] not in str(report)
+    assert words("Runs on push Caches wheels") <= words(
+        " ".join(title + " " + note["body"] for title, note in notes().items())
+    )
+    memory.close()
+    assert files_holding(token[4:], home) == []
+
+
+def test_personal_data_is_replaced_and_the_report_says_so(take, notes):
+    report = take("## Owner: jane.doe@fernway.io\nWrite to jane.doe@fernway.io or ops@fernway.io.\n")
+    assert "Personal data" in report["text"]
+    assert "jane.doe" not in str(notes())
+    assert "ops@fernway.io" in str(notes())
+
+
+def test_hidden_text_and_terminal_escapes_are_left_behind():
+    (note,) = parsed("## Style\nTabs" + "\u200b\u200c" * 20 + " only\x1b[2J.\n")
+    assert note.body == "Tabs only [2J."
+
+
+def test_the_report_tells_look_up_material_from_standing_rules(take):
+    report = take("## Safety\n- Never force-push\n- Always sign commits\n## Ports\nThe mail relay listens on 2525.\n")
+    assert report["always"] == [{"file": "CLAUDE.md", "line": 1, "title": "Safety"}]
+    assert (report["alwaysChars"], report["lookupChars"]) == (47, 38)
+    assert "38 of 85 characters" in report["text"]
+
+
+def test_a_dry_run_shows_the_notes_and_writes_nothing(take, home):
+    report = take(RULES, dryRun=True)
+    assert report["imported"] == len(report["notes"]) == 4
+    assert "- Testing | Use of vitest" in report["text"]
+    assert not home.exists()
+
+
+OPENINGS = ["", "", "# ", "### ", "- ", "  - ", "      - ", "1. ", "> ", "    ", "| ", "**", "Never ", "请", "<!-- "]
+WHOLE_LINES = ["", "", "```", "---", "===", "|-|-|", "<rules>", "</rules>", "#", "-", "@a.md"]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from(WHOLE_LINES)
+        | st.tuples(
+            st.sampled_from(OPENINGS),
+            st.sampled_from([1, 1, 2, 9, 60, 900]),
+            st.sampled_from(["", ":", ".", " |", "**"]),
+        ),
+        max_size=14,
+    ),
+    st.sampled_from(["CLAUDE.md", "rules/web.mdc"]),
+)
+def test_no_word_is_lost_and_every_note_fits(shapes, name):
+    lines = [
+        shape if isinstance(shape, str) else shape[0] + " ".join(f"w{row}x{n}" for n in range(shape[1])) + shape[2]
+        for row, shape in enumerate(shapes)
+    ]
+    text = "\n".join(lines)
+    found = parsed(text, name)
+    assert set(re.findall(r"w\d+x\d+", text)) <= set(
+        re.findall(r"w\d+x\d+", " ".join(note.text.lower() for note in found))
+    )
+    for note in found:
+        assert 0 < len(note.title) <= MAX_TITLE
+        assert 0 < len(note.summary) <= MAX_SUMMARY
+        assert len(note.body) <= MAX_BODY
+        assert not is_order(note.summary)
