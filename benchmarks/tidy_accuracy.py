@@ -2,7 +2,7 @@
 
     python benchmarks/tidy_accuracy.py [--misses] [FILE…]
 
-A file holds `pairs`, `workspaces` of unrelated notes, or both. Each pair is saved alone, and again among ordinary notes.
+A file holds `pairs`, `workspaces` of unrelated notes, or both. Each pair is saved alone, then among ordinary notes.
 The model is used if it is installed; set KEEPLINE_MODEL_DIR if it is not in the default place.
 """
 
@@ -97,7 +97,7 @@ def describe(counts: Counter[str]) -> str:
 @contextlib.contextmanager
 def memory(notes: Sequence[Record], *, semantic: bool) -> Iterator[Call]:
     """The real operations, on a fresh home and a workspace that holds these notes."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["KEEPLINE_HOME"] = f"{folder}/home"
         runtime = Runtime("benchmark")
         runtime.configuration.set_from_client({"semantic": semantic})

@@ -1,7 +1,6 @@
 """Anchors against real files and a real repository."""
 
 import os
-import subprocess
 
 import pytest
 
@@ -10,6 +9,7 @@ from keepline.wording import Refusal
 from keepline.workspace.anchors import anchors_for, locate, read_lines, verdict
 from keepline.workspace.identity import identify
 from keepline.workspace.tree import MAX_FILE_BYTES
+from support import git
 
 HEAD = "import time\n\nLIMIT = 3\n\n\n"
 RETRY = """\
@@ -42,11 +42,6 @@ def anchor(folder, *files, text="", previous=()):
 def judge(folder, anchors):
     outdated, reason = verdict(identify(folder, "repository"), anchors)
     return outdated, reason and reason.en
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
 def write(root, path, text="x\n"):

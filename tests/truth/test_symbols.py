@@ -9,12 +9,12 @@ SAMPLES = {
     "a.py#B.run": "  class A:\n      def run(self): ...\n  class B:\n>     def run(self):\n>         pass\n  z = 1",
     "a.py#PORTS": "  print(PORTS)\n> PORTS: list[int] = [\n>     80,\n> ]\n  OTHER = 1",
     "a.ts#load": "  import { load } from 'x';\n> export const load = async () => {\n>   go();\n> };\n  load();",
-    "a.ts#save": "  class A {\n    go() { this.save(); }\n>   async save(id: string): Promise<void> {\n>     x();\n>   }\n  }",
+    "a.ts#save": "  class A {\n    go() { save(); }\n>   async save(id): Promise<T> {\n>     x();\n>   }\n  }",
     "a.js#$init": "> function* $init() {\n>   yield 1;\n> }\n  $init();",
-    "a.go#Server.Close": "  type Server struct{}\n  func (c *Conn) Close() {}\n> func (s *Server) Close() {\n> \tx()\n> }",
-    "a.rs#Pool::get": "  struct Pool;\n  impl Pool {\n>     pub fn get<T>(&self) -> T\n>     where\n>         T: Clone,\n"
+    "a.go#Server.Close": "  type Server T\n  func (c C) Close() {}\n> func (s *Server) Close() {\n> \tx()\n> }",
+    "a.rs#Pool::get": "  struct Pool;\n  impl Pool {\n>     pub fn get<T>(&self) -> T\n>     where\n>         T: Eq,\n"
     ">     {\n>         x()\n>     }\n  }",
-    "A.java#total": "  class A {\n    int a() { return total(1); }\n>   public List<Long> total(int n) {\n>     x();\n>   }\n  }",
+    "A.java#total": "  class A {\n    int a = total(1);\n>   public List<T> total(int n) {\n>     x();\n>   }\n  }",
     "A.cs#Total": "  class A\n  {\n>     public int Total(int n)\n>     {\n>         return n;\n>     }\n  }",
     "a.c#parse": "  int main(void) {\n    return parse(0);\n  }\n> static char *parse(char *s)\n> {\n>   x();\n> }",
     "a.h#LIMIT": "  #include <x.h>\n> #define LIMIT 3\n  int a[LIMIT];",

@@ -94,7 +94,7 @@ def _confirmed_anchors(
         return tuple(kept.values()), tuple(old.spec for old, new in pairs if not new or new.symbol != old.symbol)
     anchors = anchors_for(workspace, files, note.text, ())
     for anchor in anchors:
-        if (current := renewed(workspace, anchor)) is None or current.symbol != anchor.symbol:
+        if verdict(workspace, [anchor]).outdated:
             raise Refusal(
                 "invalid",
                 f"{clip(anchor.spec, 60)} was not found; name code that exists",

@@ -16,9 +16,10 @@ from keepline.titles import title_key
 from keepline.wording import Phrase, clip
 
 _CLOSE_BY_WORDS = 0.31
-_CLOSE_WITH_MEANING = 0.38
+_CLOSE_WITH_MEANING = 0.36
 _MEANING_SHARE = 0.5
 _RELATED = 0.7  # what a related word counts for, beside the same word
+_RIVALRY = 0.14
 _SAME_CLAIM = 0.5  # the closeness of two summaries that speak of one matter
 
 Words = Sequence[Word]
@@ -55,7 +56,7 @@ def crowding_margin(notes: int) -> float:
 
 
 def _closeness(first: Reading, second: Reading) -> float:
-    """The share of both notes' words and amounts that the other note echoes, from 0 to 1."""
+    """The share of both notes' words and amounts that the other note echoes."""
     shared, total = 0.0, 1.0
     for one, other in ((first, second), (second, first)):
         for word in {*one.title, *one.summary}:
@@ -64,7 +65,12 @@ def _closeness(first: Reading, second: Reading) -> float:
                 shared += word.weight * (1 if word.term in other.terms else _RELATED)
         total += len(one.amounts)
         shared += len(one.amounts) - len(_unmatched(one.amounts, other.amounts)) * (0.5 if other.amounts else 1)
-    return shared / total
+    return shared / total + (_RIVALRY if _name_rival_tools(first, second) else 0)
+
+
+def _name_rival_tools(first: Reading, second: Reading) -> bool:
+    ours, theirs = first.tools - second.tools, second.tools - first.tools
+    return bool(ours and theirs) and any(group & ours and group & theirs for group in lexicon().tools)
 
 
 def _are_siblings(first: Reading, second: Reading) -> bool:
@@ -74,6 +80,8 @@ def _are_siblings(first: Reading, second: Reading) -> bool:
         return True
     if _opposed(first.title + first.summary, second.title + second.summary, [known.environments]):
         return True
+    if first.denied & second.affirmed and second.denied & first.affirmed:  # "A, not B" and "B, not A"
+        return False
     return _titles_contrast(first, second) and not _restates(first, second)
 
 

@@ -36,6 +36,7 @@ class Reading(NamedTuple):
     senses: frozenset[str]
     affirmed: frozenset[str]  # the summary's terms that are not denied
     denied: frozenset[str]
+    tools: frozenset[str]  # those affirmed terms that name a tool with rivals
     names: frozenset[str]  # paths, identifiers and proper names in the summary
     amounts: tuple[Amount, ...]
 
@@ -50,7 +51,8 @@ class Lexicon(NamedTuple):
     removals: frozenset[str]
     permissions: frozenset[str]
     qualifiers: tuple[frozenset[str], ...]
-    rivals: tuple[frozenset[str], ...]
+    tools: tuple[frozenset[str], ...]
+    rivals: tuple[frozenset[str], ...]  # the tools, and other alternatives
 
 
 @lru_cache(maxsize=1024)
@@ -67,15 +69,15 @@ def read(title: str, summary: str) -> Reading:
         senses=frozenset().union(*(word.senses for word in words)),
         affirmed=affirmed,
         denied=frozenset(word.term for word, is_denied in subject + claim if is_denied) - affirmed,
+        tools=affirmed & _tool_terms(),
         names=frozenset(name.lower().strip(".:") for name in _NAME.findall(summary) if _NAME_SIGN.search(name)),
         amounts=tuple(amounts),
     )
 
 
 def rivals_of(reading: Reading) -> list[str]:
-    """The alternatives to the first tool that the summary names."""
-    stated = (word.term for word in reading.summary if word.term in reading.affirmed)
-    groups = (group - {term} for term in stated for group in lexicon().rivals if term in group)
+    """The alternatives to a tool that the summary names."""
+    groups = (group - {term} for term in sorted(reading.tools) for group in lexicon().tools if term in group)
     return sorted(next(groups, ()))
 
 
@@ -102,8 +104,14 @@ def lexicon() -> Lexicon:
         removals=frozenset(vocabulary.REMOVALS.split()),
         permissions=frozenset(vocabulary.PERMISSIONS.split()),
         qualifiers=tuple(map(as_terms, _groups(vocabulary.QUALIFIERS))),
-        rivals=tuple(map(as_terms, _groups(vocabulary.RIVALS))),
+        tools=tuple(map(as_terms, _groups(vocabulary.TOOLS))),
+        rivals=tuple(map(as_terms, _groups(vocabulary.TOOLS + vocabulary.ALTERNATIVES))),
     )
+
+
+@cache
+def _tool_terms() -> frozenset[str]:
+    return frozenset().union(*lexicon().tools)
 
 
 def _groups(text: str) -> list[list[str]]:

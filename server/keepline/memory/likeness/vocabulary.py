@@ -96,8 +96,8 @@ python javascript typescript golang rust java kotlin swift ruby php cpp csharp s
 # These tell two notes apart even when only the summaries name them.
 ENVIRONMENTS = "production staging development"
 
-# Alternatives for one job. Two notes on a subject that name different ones disagree.
-RIVALS = """
+# Alternatives for one job. A project seldom uses two, so naming different ones also hints at a shared subject.
+TOOLS = """
 npm pnpm yarn bun; pip poetry uv pipenv conda pdm hatch; maven gradle bazel; cocoapods carthage spm
 prettier biome dprint; eslint biome oxlint; black ruff yapf autopep8; flake8 ruff pylint; mypy pyright
 jest vitest mocha jasmine ava; playwright cypress selenium puppeteer; pytest unittest; rspec minitest; junit testng
@@ -109,6 +109,9 @@ prisma drizzle typeorm sequelize knex; mybatis hibernate jpa; gorm sqlx sqlc die
 celery rq dramatiq; sidekiq resque; airflow dagster prefect; rest graphql grpc trpc; slog zap logrus zerolog
 aws gcp azure aliyun; vercel netlify heroku; terraform pulumi cloudformation cdk; helm kustomize; docker podman
 githubactions gitlabci jenkins circleci buildkite; nginx caddy traefik apache; nacos apollo consul; jira trello asana
+"""
+# Two notes on one subject that name different members of a group disagree, as they do with tools.
+ALTERNATIVES = """
 json yaml toml xml protobuf; bcrypt scrypt argon2 argon2id pbkdf2 md5; mit gpl agpl; chinese english
 tab space; squash rebase; main master develop trunk; camelcase snakecase pascalcase kebabcase; named default
 monday tuesday wednesday thursday friday saturday sunday; automatic manual; before after; soft hard; single double
