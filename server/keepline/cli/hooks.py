@@ -1,0 +1,61 @@
+"""`keepline hook`: recall for assistants that run a command when a chat starts, or with each message.
+
+A hook that fails can block the user's message, so whatever goes wrong, this prints no context and exits with 0.
+"""
+
+import json
+import sys
+from argparse import REMAINDER, SUPPRESS, ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from keepline import diagnostics
+from keepline.cli.command import Command, Session
+
+_EVENTS = {"start": "SessionStart", "prompt": "UserPromptSubmit"}
+
+
+def hook(session: Session) -> int:
+    moment = session.options.moment
+    if moment not in _EVENTS or sys.stdin is None or sys.stdin.isatty():
+        print("usage: keepline hook start|prompt, with the assistant's JSON on standard input", file=sys.stderr)
+        return 0
+    try:
+        context = _context(session, moment, _read_event())
+    except Exception as error:
+        diagnostics.log_failure(f"hook {moment}", error)
+        return 0
+    if context:
+        print(json.dumps({"hookSpecificOutput": {"hookEventName": _EVENTS[moment], "additionalContext": context}}))
+    return 0
+
+
+def _read_event() -> dict[str, Any]:
+    try:
+        event = json.loads(sys.stdin.read().removeprefix("\ufeff"))  # PowerShell's pipes start with that mark
+    except (ValueError, RecursionError):
+        return {}
+    return event if isinstance(event, dict) else {}
+
+
+def _context(session: Session, moment: str, event: dict[str, Any]) -> str | None:
+    cwd, prompt = event.get("cwd"), event.get("prompt")
+    if not (isinstance(cwd, str) and Path(cwd).is_absolute() and Path(cwd).is_dir()):
+        return None
+    session.options.workspace = cwd
+    session.runtime.client = "hook"
+    if moment == "prompt":
+        return session.call("memory_recall", {"message": prompt}).get("context") if isinstance(prompt, str) else None
+    digest = session.call("get_memory_index")
+    return digest["text"] if digest["ok"] and digest["text"] != digest["row"] else None
+
+
+def _options(parser: ArgumentParser) -> None:
+    # No `choices`: a usage error exits with 2, which an assistant takes as "block this message".
+    parser.add_argument(
+        "moment", nargs="?", metavar="start|prompt", help="start gives the digest; prompt gives confident hits"
+    )
+    parser.add_argument("ignored", nargs=REMAINDER, help=SUPPRESS)
+
+
+COMMANDS = (Command("hook", "add notes to an assistant's context, from its hooks", hook, _options, reports=False),)

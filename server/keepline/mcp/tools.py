@@ -1,0 +1,84 @@
+"""The catalogue's tools, as MCP offers and calls them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mcp import types
+
+from keepline.memory.runtime import Runtime
+from keepline.operations.arguments import expected
+from keepline.operations.catalogue import CATALOGUE, enabled_tools, tool_definitions
+from keepline.operations.operation import Result
+from keepline.operations.running import refusal_result, run
+from keepline.settings import Settings
+from keepline.wording import Phrase, Refusal
+from keepline.workspace.open_folders import OpenFolders
+
+_USERS_OWN_FIELDS = ("workspace", "pinned")
+# Scratch is shared by the chats of one editor window. Here it would be private, and gone with the process.
+_SCOPES = ["workspace", "global"]
+_NO_BUTTON = Phrase(
+    "This chat has no Keep button: tell the user, who can also run `keepline keep` or use Keep in their editor.",
+    "此对话没有「保留」按钮：请告知用户，也可以运行 `keepline keep`，或在编辑器中保留。",
+)
+
+
+def offered(settings: Settings) -> list[types.Tool]:
+    return [
+        types.Tool(
+            name=definition["name"],
+            description=definition["description"],
+            input_schema=_without_scratch(definition["inputSchema"]),
+            annotations=_annotations(definition["name"]),
+        )
+        for definition in tool_definitions(settings)
+    ]
+
+
+def writes(name: str) -> bool:
+    return name in CATALOGUE and CATALOGUE[name].changes
+
+
+def call(runtime: Runtime, folders: OpenFolders, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
+    """The reply is the text alone: a host would show structured content to the model as well."""
+    result = _run_for_model(runtime, folders, name, given)
+    text = result["text"]
+    if result.get("asked"):
+        text += "\n" + _NO_BUTTON.of(runtime.configuration.current().language)
+    return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=not result["ok"])
+
+
+def _run_for_model(runtime: Runtime, folders: OpenFolders, name: str, given: Mapping[str, Any]) -> Result:
+    settings = runtime.configuration.current()
+    if name not in (enabled := enabled_tools(settings)):
+        names = ", ".join(enabled)
+        unknown = Refusal("invalid", f"there is no such tool; use {names}", f"没有这个工具，可用：{names}")
+        return refusal_result(Phrase("failed", "失败"), unknown, settings.language)
+    operation = CATALOGUE[name]
+    if any(field.name == "scope" for field in operation.fields) and _is_scratch(given.get("scope")):
+        unoffered = expected("scope", " or ".join(_SCOPES), " 或 ".join(_SCOPES))
+        return refusal_result(operation.failure, unoffered, settings.language)
+    return run(runtime, folders, name, {key: value for key, value in given.items() if key not in _USERS_OWN_FIELDS})
+
+
+def _is_scratch(scope: object) -> bool:
+    return isinstance(scope, str) and scope.strip().lower() == "scratch"
+
+
+def _without_scratch(schema: dict[str, Any]) -> dict[str, Any]:
+    properties = schema["properties"]
+    if "scope" not in properties:
+        return schema
+    return schema | {"properties": properties | {"scope": properties["scope"] | {"enum": _SCOPES}}}
+
+
+def _annotations(name: str) -> types.ToolAnnotations:
+    if not writes(name):
+        return types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    return types.ToolAnnotations(
+        read_only_hint=False,
+        # A save only adds, since the earlier version stays in the history. Forgetting takes a note out of search.
+        destructive_hint=name == "memory_forget",
+        idempotent_hint=name != "add_todo",
+        open_world_hint=False,
+    )

@@ -1,0 +1,144 @@
+"""`keepline mcp` over stdio, driven by the official SDK's client."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from support import KEEPLINE, missing
+
+try:
+    from mcp import Client, StdioServerParameters, types
+except ImportError:
+    missing("the mcp extra is not installed")
+
+MEMORY_TOOLS = ["memory_save", "memory_suggest", "memory_search", "memory_read", "memory_forget"]
+PLANNING_TOOLS = ["get_memory_index", "add_todo", "list_todos", "complete_todo"]
+NOTE = {"title": "Mail relay", "summary": "The relay on port 2525"}
+
+
+def connect(cwd, *options, env=None, **client):
+    arguments = [*KEEPLINE[1:], "mcp", *map(str, options)]
+    server = StdioServerParameters(command=KEEPLINE[0], args=arguments, cwd=cwd, env=os.environ | (env or {}))
+    return Client(server, cache=None, **client)
+
+
+async def succeeds(client, name, /, **arguments):
+    result = await client.call_tool(name, arguments)
+    assert not result.is_error, result
+    assert result.structured_content is None
+    (content,) = result.content
+    return content.text
+
+
+async def refused(client, name, /, **arguments):
+    result = await client.call_tool(name, arguments)
+    assert result.is_error, result
+    return result.content[0].text
+
+
+def answering_roots(folder, asked):
+    async def list_roots(context):
+        asked.append(folder)
+        return types.ListRootsResult(roots=[types.Root(uri=folder.as_uri())])
+
+    return list_roots
+
+
+async def test_only_the_enabled_tools_are_offered_or_answered(project, memory, configure):
+    note_id = memory.save("Kept")
+    waiting = memory.ok("memory_suggest", **NOTE)["suggestionId"]
+    async with connect(project) as client:
+        assert client.instructions is None
+        assert client.server_capabilities.prompts is None and client.server_capabilities.resources is None
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert list(tools) == MEMORY_TOOLS
+        assert [tool.description for tool in tools.values()] == [
+            tool["description"] for tool in memory.ok("list_tools")["tools"]
+        ]
+        assert "scratch" not in json.dumps([tool.input_schema for tool in tools.values()])
+        hints = {name: tool.annotations for name, tool in tools.items()}
+        assert {hint.open_world_hint for hint in hints.values()} == {False}
+        assert [name for name, hint in hints.items() if hint.read_only_hint] == ["memory_search", "memory_read"]
+
+        assert "no such tool" in await refused(client, "memory_keep", suggestionId=waiting)
+        assert "no such tool" in await refused(client, "memory_erase", id=note_id)
+        assert "no such tool" in await refused(client, "add_todo", content="Renew the certificate")
+        assert "scope" in await refused(client, "memory_save", **NOTE, scope=" Scratch")
+        assert "scope" in await refused(client, "memory_suggest", **NOTE, scope="scratch")
+        assert memory.titles() == ["Kept"]
+
+        configure('toolsets = ["memory", "planning"]\nlanguage = "zh"')
+        assert [tool.name for tool in (await client.list_tools()).tools] == MEMORY_TOOLS + PLANNING_TOOLS
+        assert (await succeeds(client, "add_todo", content="Renew the certificate")).startswith("记忆 · ")
+
+
+async def test_a_model_saves_searches_suggests_and_forgets(project, tmp_path, memory):
+    assistant = types.Implementation(name="Some assistant", version="1")
+    async with connect(tmp_path, "--workspace", project, mode="legacy", client_info=assistant) as client:
+        bent = {"tags": "mail, ops", "kind": "Pitfall", "body": None, "pinned": True, "workspace": str(tmp_path)}
+        saved = await succeeds(client, "memory_save", **NOTE, **bent)
+        (note,) = memory.ok("memory_list")["notes"]
+        assert saved.startswith('memory · saved "Mail relay"') and note["id"] in saved
+        assert (note["tags"], note["kind"], note["pinned"]) == (["mail", "ops"], "pitfall", False)
+        assert note["source"]["client"] == "Some assistant"
+
+        assert f"- {note['id']} Mail relay" in await succeeds(client, "memory_search", query="mail relay", limit="3")
+        assert (await succeeds(client, "memory_read", id=note["id"])).endswith(NOTE["summary"])
+        assert "summary" in await refused(client, "memory_save", title="No summary")
+
+        draft = {"title": "Staging port", "summary": "Staging on 8443"}
+        suggested = await succeeds(client, "memory_suggest", **draft)
+        assert all(way in suggested for way in ("Not saved", "keepline keep", '"keep it"', "editor"))
+        assert memory.titles() == ["Mail relay"]
+        assert "keepline keep" not in await succeeds(client, "memory_suggest", title="Another", summary="Gated")
+        await succeeds(client, "memory_save", **draft)
+        assert memory.ok("memory_pending")["suggestions"] == []
+
+        await succeeds(client, "memory_forget", id=note["id"])
+        assert memory.titles() == ["Staging port"]
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_started_in_the_home_folder_it_asks_for_roots(mode, project, tmp_path, memory):
+    roots = answering_roots(project, [])
+    async with connect(tmp_path, env={"HOME": str(tmp_path)}, mode=mode, list_roots_callback=roots) as client:
+        await succeeds(client, "memory_save", **NOTE)
+    assert memory.titles() == ["Mail relay"]
+
+
+async def test_started_in_a_project_it_does_not_ask_for_roots(project, tmp_path, memory):
+    asked = []
+    async with connect(project, list_roots_callback=answering_roots(tmp_path, asked)) as client:
+        await succeeds(client, "memory_save", **NOTE)
+    assert (asked, memory.titles()) == ([], ["Mail relay"])
+
+
+async def test_started_in_the_root_folder_with_no_roots_only_global_notes_work(project, memory):
+    async with connect(project.anchor) as client:
+        assert "no folder is open" in await refused(client, "memory_save", **NOTE)
+        await succeeds(client, "memory_save", **NOTE, scope="global")
+    assert memory.titles(scope="global") == ["Mail relay"]
+
+
+@pytest.mark.parametrize("ending", ["stdin closes", signal.SIGINT])
+def test_calls_sent_without_waiting_keep_their_order_and_the_process_ends(ending, project, memory):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "raw", "version": "1"}}
+    saves = [{"name": "memory_save", "arguments": {"title": "Port", "summary": f"Port {n}"}} for n in range(10)]
+    messages = [{"id": "hello", "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    messages += [{"id": n, "method": "tools/call", "params": save} for n, save in enumerate(saves)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*KEEPLINE, "mcp"], cwd=project, **pipes) as server:
+        server.stdin.write("".join(json.dumps({"jsonrpc": "2.0"} | message) + "\n" for message in messages))
+        server.stdin.flush()
+        replies = [json.loads(server.stdout.readline()) for _ in range(11)]
+        if ending == "stdin closes":
+            server.stdin.close()
+        else:
+            server.send_signal(ending)
+        assert server.wait(timeout=60) == 0
+    assert not any(reply["result"].get("isError") for reply in replies)
+    versions = memory.ok("memory_history", id=memory.ok("memory_list")["notes"][0]["id"])["versions"]
+    assert [version["summary"] for version in versions] == [f"Port {n}" for n in range(10)]
