@@ -1,0 +1,120 @@
+"""Coverage-guided fuzzing of our own parsers. A refusal is a fine answer; any other exception is a fault.
+
+python tests/reliability/fuzz.py queries|importers|guard|arguments|messages [libFuzzer options, such as -max_total_time=600]
+"""
+
+import contextlib
+import importlib
+import io
+import json
+import os
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["keepline"], enable_loader_override=False):
+    import keepline
+    from keepline.exchange.sources import Reading, harvest_from
+    from keepline.guard.screen import screen
+    from keepline.lsp.framing import BrokenFraming, messages
+    from keepline.memory.markdown import changes_in
+    from keepline.memory.runtime import Runtime
+    from keepline.model import Note
+    from keepline.operations.arguments import read_arguments
+    from keepline.operations.catalogue import CATALOGUE
+    from keepline.operations.running import run
+    from keepline.wording import Refusal, storable
+    from keepline.workspace.open_folders import OpenFolders, to_path
+
+    for module in pkgutil.walk_packages(keepline.__path__, "keepline."):
+        if module.name.startswith(("keepline.guard", "keepline.memory")):
+            importlib.import_module(module.name)
+
+EXAMPLES = {
+    "queries": ['pre-commit AND lint "open', "how do I use C++20 in src/app.py last week?", "过去 3 天 上线前要备份吗"],
+    "importers": [
+        "\x00---\nglobs: **/*\n---\n# A\n\n- Use x:\n  - y\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```\n# z\n```\n@A.md\n<a>\nb\n</a>",
+        '\x01{"format":"keepline","version":1,"notes":[{"id":"a","title":"A","summary":"B","tags":["c"],"created":"2026-01-01",'
+        '"files":["a:1-2"],"history":[{"title":"A","summary":"C"}]}],"todos":[{"content":"x","period":"day"}]}',
+        '\x02{"type":"entity","name":"A","entityType":"b","observations":["c"]}\n{"type":"relation","from":"A","to":"B"}',
+        "\x03title,summary,tags\nA,B,c\n",
+        "\x04<keepline><notes><note><title>A</title><summary>B</summary></note></notes></keepline>",
+    ],
+    "guard": [
+        "password: $PASS, see https://u:p@example.com?token=x 密码是",
+        "Name: A B, +44 20 7946 0958, a@b.co 姓名：某某",
+    ],
+    "arguments": [
+        '{"title":"A","tags":"[\\"a\\"]","limit":"3","expires":"2027-01-01T00:00+08:00","date":"2027-01"}',
+        "---\nkind: fact\n---\n# A\n> B\n\nC",
+        "file:///c%3A/a",
+    ],
+    "messages": ["Content-Length: 2\r\nContent-Type: a\r\n\r\n{}content-length:1\n\n1"],
+}
+scratch = tempfile.TemporaryDirectory()
+folder = Path(scratch.name)
+os.environ |= {"KEEPLINE_HOME": str(folder / "home"), "KEEPLINE_MODEL_DIR": str(folder / "models")}
+runtime = Runtime("fuzz")
+
+
+def call(operation, **arguments):
+    result = run(runtime, OpenFolders([folder]), operation, arguments)
+    assert result.get("code") != "storage", (folder / "home" / "keepline.log").read_text()
+    return result
+
+
+def text_of(data):
+    return data.decode(errors="surrogateescape")
+
+
+def queries(data):
+    call("memory_save", title="C++20 上线", summary="pre-commit in src/app.py", scope="scratch")
+    assert call("memory_search", query=text_of(data)).get("chars", 0) <= 400
+
+
+def importers(data):
+    file = folder / ("notes" + (".md", ".json", ".jsonl", ".csv", ".xml")[sum(data[:1]) % 5])
+    file.write_bytes(data[1:])
+    with contextlib.suppress(Refusal):
+        harvest_from(file, Reading(folder, redact=True), lambda done, total: None)
+    call("memory_import", path=str(file), dryRun=True)
+
+
+def guard(data):
+    with contextlib.suppress(Refusal):
+        once = screen("body", storable(text_of(data)), redact=True).text
+        assert screen("body", once, redact=True).text == once
+    call("memory_remember", text=text_of(data), scope="scratch")
+
+
+def arguments(data):
+    to_path(text_of(data))
+    with contextlib.suppress(Refusal):
+        changes_in(text_of(data), Note("id", "A", "B"))
+    try:
+        given = json.loads(data)
+    except (ValueError, RecursionError):
+        given = None
+    for field in {field.name: field for operation in CATALOGUE.values() for field in operation.fields}.values():
+        with contextlib.suppress(Refusal):
+            read_arguments([field], given if isinstance(given, dict) else {field.name: text_of(data)}, strict=False)
+
+
+def framing(data):
+    with contextlib.suppress(BrokenFraming):
+        assert sum(map(len, messages(io.BytesIO(data)))) <= len(data)
+
+
+if __name__ == "__main__":
+    name = sys.argv.pop(1)
+    (corpus := folder / "corpus").mkdir()
+    for number, example in enumerate(EXAMPLES[name]):
+        (corpus / str(number)).write_text(example, encoding="utf-8")
+    target = {"queries": queries, "importers": importers, "guard": guard, "arguments": arguments, "messages": framing}[
+        name
+    ]
+    atheris.Setup([*sys.argv, "-timeout=60", str(corpus)], target)
+    atheris.Fuzz()
