@@ -142,7 +142,8 @@ _CARRIERS = (
         _IN_COMMAND,
         ("identified ", "htpasswd"),
         lazy(
-            rf"(?i)(?:identified (?:with \w{{1,40}} )?by(?= ['\"]| \w{{1,60}};)|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,40}}) {_VALUE}"
+            r"(?i)(?:identified (?:with \w{1,40} )?by(?= ['\"]| \w{1,60};)"
+            rf"|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,40}}) {_VALUE}"
         ),
         _is_password,
     ),

@@ -36,11 +36,13 @@ def _is_person(match: re.Match[str], before: str) -> bool:
 
 
 _WORD = r"(?:[A-ZÀ-Þ](?:[a-zß-ž]{1,20}|['’](?=[A-Z]))(?:-?[A-Z][a-zß-ž]{1,20})?)"
+_PARTICLE = r"(?:[A-Z]\. |van |von |de |der |da |bin |al-)"
 _LATIN = lazy(
     r"(?<![\w.-])(?P<label>(?i:(?:full|first|last|given|family|real|legal|customer|contact|employee|patient|user's|my"
-    r"|his|her|client's)[ _]?name|surname|name|contact(?: person)?|customer|patient|(?:card|account )holder)|姓名|联系人)"
+    r"|client's)[ _]?name|surname|name|contact(?: person)?|customer|patient|(?:card|account )holder)"
+    r"|姓名|联系人)"
     r"""(?P<gap>(?:["'*]{0,2} ?:|(?<=[ _]name) is)[ *"']{0,4})"""
-    rf"(?P<name>(?:(?:Mrs?|Ms|Dr)\. )?{_WORD}(?: (?:[A-Z]\. |van |von |de |der |da |bin |al-){{0,2}}{_WORD}){{0,3}})(?![\w/(])"
+    rf"(?P<name>(?:(?:Mrs?|Ms|Dr)\. )?{_WORD}(?: {_PARTICLE}{{0,2}}{_WORD}){{0,3}})(?![\w/(])"
 )
 _PRODUCT = lazy(r"[a-z]{4}[A-Z]|(?:ing|ity|ics|ions?|ser|ver|ogs)\b")
 _QUALIFIED = lazy(r"[A-Za-z] $")  # "Service name:"
@@ -50,20 +52,22 @@ _SURNAMES = (
     "張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧葉蘇"
 )
 _CHINESE = lazy(
-    r"""(?:(?:姓名|名字|联系人|收件人|收货人|持卡人|开户人|(?<![\w])(?<![A-Za-z] )Name)["*]{0,2} ?:|姓名[是为]|姓名 |我叫)[ *"“「]{0,4}"""
+    r"""(?:(?:姓名|名字|联系人|收件人|收货人|持卡人|开户人|(?<!\w)(?<![A-Za-z] )Name)["*]{0,2} ?:"""
+    r"""|姓名[是为]|姓名 |我叫)[ *"“「]{0,4}"""
     rf"(?P<name>(?:欧阳|司马|上官|诸葛|皇甫|慕容|[{_SURNAMES}])(?:(?!电话|手机|邮箱|身份|[的是在和])[一-鿿]){{1,2}})"
 )
 _CHINESE_NON_PERSON = lazy(
     r"[组部队员]$|^(?:文本|文件|方法|常量|任务|任意|任何|程序|金额|周期|高亮|向量|白名|何时|高级|于是|章节|许可)"
 )
 _THINGS = words(
-    """the a an api app application admin analytics auth backend backup billing bot build cache check checkout ci client
-    cloud cluster code config core dashboard data database default demo deploy dev docker engine example first frontend
-    gateway group inc install internal job key last lead lint linux ltd main manager my name new node none optional ops
-    order payment payments pipeline platform plugin portal prod project python queue release report required review run
-    runner search security server service setup site staging store string studio support sync system team test tests
-    text token tool tools unknown update user web worker workflow your corp azure chrome github google grafana jenkins kafka mysql nginx postgres react redis spring visual
-    account basic batch folder hours instance profile query smoke nightly"""
+    """a account admin an analytics api app application auth azure backend backup basic batch billing bot build cache
+    check checkout chrome ci client cloud cluster code config core corp dashboard data database default demo deploy dev
+    docker engine example first folder frontend gateway github google grafana group hours inc install instance internal
+    jenkins job kafka key last lead lint linux ltd main manager my mysql name new nginx nightly node none ops optional
+    order payment payments pipeline platform plugin portal postgres prod profile project python query queue react redis
+    release report required review run runner search security server service setup site smoke spring staging store
+    string studio support sync system team test tests text the token tool tools unknown update user visual web worker
+    workflow your"""
 )
 _GIVEN_NAMES = words(
     """aaron adam ahmed aisha alex alice amanda amy ana andrew anna ben bob brian carlos carol charles chen chris daniel

@@ -101,7 +101,8 @@ _NUMBER = lazy(r"(?<![\w+#$.-])(?<![A-Za-z]/)[+(]?\d(?:(?:[ .-]| ?\(|\)[ -]?)?\d
 _IBAN = lazy(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b")
 _DOCUMENT = lazy(
     r"(?:(?i:\b(?:passport|ssn|social security|national (?:id|insurance)|nino|driver'?s licen[sc]e|id card|aadhaar"
-    r"|identity (?:card|number))(?: (?:number|no\.?|#))?(?: is)?)|(?:身份证|护照|证件|驾驶证|社保)(?:号码?)?[是为]?)[ :=]{0,3}"
+    r"|identity (?:card|number))(?: (?:number|no\.?|#))?(?: is)?)"
+    r"|(?:身份证|护照|证件|驾驶证|社保)(?:号码?)?[是为]?)[ :=]{0,3}"
     r"(?P<number>[A-Z]{2}(?: \d\d){3} [A-D]|[A-Z]{0,2}\d(?:[ -]?\d){5,17}[A-DXx]?)(?!\w)"
 )
 _CHINESE_IDENTITY = lazy(r"[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{3}[\dXx]")
@@ -111,8 +112,8 @@ _CARD_ISSUER = lazy(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}(?:\d{3})?|62\d{15,1
 _CARD_CUE = lazy(r"(?i)\b(?:card|visa|mastercard|amex|pan)\b|卡")
 _SANDBOX = lazy(r"(?i)test|sandbox|stripe|测试|沙箱")
 _PHONE_CUE = lazy(
-    r"(?i)(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|hotline|landline|dial|ring|call|text(?= \D)"
-    r"|reach(?:ed|able)?|contact|(?:his|her|my|their|'s) number)(?![a-z])"
+    r"(?i)(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|hotline|landline|dial|ring|call"
+    r"|text(?= \D)|reach(?:ed|able)?|contact|(?:his|her|my|their|'s) number)(?![a-z])"
     r"(?:[\W_]{1,3}(?:number|no|is|at|on|me|him|her|them|(?-i:[A-Z][a-z]+))){0,4}"
     r"|(?:电话|手机|座机|传真|致电|拨打|联系方式|热线|微信)号?码?[是为]?)[ :=.\"'`*(（]{0,5}$"
 )

@@ -38,6 +38,11 @@ def sentence_after(text: str, position: int, reach: int) -> str:
     return _SENTENCE_END().split(text[position : position + reach], maxsplit=1)[0]
 
 
+def trimmed(value: str) -> str:
+    """Without the punctuation of the sentence or the markup around it."""
+    return value.rstrip(".,;:)]}>*").removesuffix("\\n")
+
+
 def fold_width(text: str) -> str:
     """Turn the full-width letters, digits and signs of Chinese input methods into ASCII. Offsets stay the same."""
     return text if text.isascii() else _FULL_WIDTH().sub(lambda match: chr(ord(match[0]) - 0xFEE0), text)

@@ -58,18 +58,18 @@ _REMOTE_PATH = lazy(r":[\w/~]")
 _LOGIN = lazy(r"(?:://(?:[^\s/]*:)?|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\w+(?: [\w~/.:=@-]+)?)* )$")
 # Endings of file names, systemd units and private hosts.
 _NOT_DOMAINS = words(
-    """png jpg jpeg gif svg webp avif ico js mjs ts tsx jsx css json yaml yml toml txt lock patch tgz gz html service
-    socket timer target mount slice local localhost internal lan svc x latest"""
+    """avif css gif gz html ico internal jpeg jpg js json jsx lan latest local localhost lock mjs mount patch png
+    service slice socket svc svg target tgz timer toml ts tsx txt webp x yaml yml"""
 )
 _ROLES = words(
     """abuse accounts admin administrator alert alerts api backend billing bot bugs build builds careers ci compliance
-    conduct contact deploy dev developers devnull devops devs docs dba donotreply eng engineering feedback finance
-    frontend git github help helpdesk hello hostmaster hr incident incidents info infra it jobs legal list mailer
-    maintainers marketing monitoring news newsletter noc noreply notifications notify office oncall opensource ops
-    orders pager payments platform postmaster press privacy qa release releases reply reports root sa sales secops
-    secure security service sre staff support svc sysadmin team ubuntu webmaster on-call ec2-user"""
+    conduct contact dba deploy dev developers devnull devops devs docs donotreply ec2-user eng engineering feedback
+    finance frontend git github hello help helpdesk hostmaster hr incident incidents info infra it jobs legal list
+    mailer maintainers marketing monitoring news newsletter noc noreply notifications notify office on-call oncall
+    opensource ops orders pager payments platform postmaster press privacy qa release releases reply reports root sa
+    sales secops secure security service sre staff support svc sysadmin team ubuntu webmaster"""
 )
 _PLACEHOLDERS = words(
-    """user username you your your.name your_email your-email yourname name email me someone somebody example foo bar
-    test demo first.last firstname.lastname xxx a b x"""
+    """a b bar demo email example first.last firstname.lastname foo me name somebody someone test user username x xxx
+    you your your-email your.name your_email yourname"""
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from keepline.guard.patterns import Finding, lazy, sentence_after, sentence_before, words
-from keepline.guard.values import is_hex, is_made_up, is_masked, is_random
+from keepline.guard.values import could_be_key, is_hex, is_made_up, is_masked, is_random
 from keepline.wording import Phrase
 
 _PRIVATE_KEY = Phrase("a private key", "私钥")
@@ -35,6 +35,11 @@ def find_random(text: str) -> Iterator[Finding]:
                 yield Finding(_TOKEN, *match.span())
 
 
+def is_secret_key(value: str) -> bool:
+    """Whether a value that is labelled as a key or a token is one, and a secret one."""
+    return " " not in value and could_be_key(value) and not is_public(value) and not _NAMESPACED().match(value)
+
+
 def is_public(value: str) -> bool:
     """Whether a random string is, by its prefix, an object's id, a digest or a key meant for publishing."""
     prefixed = _PREFIXED().fullmatch(value)
@@ -49,7 +54,7 @@ def _is_token(value: str) -> bool:
     if is_public(value) or _FILE_NAME().search(value) or _PATH_START().match(value):
         return False
     if prefixed := _PREFIXED().fullmatch(value):
-        prefix, tail = prefixed["prefix"], prefixed["tail"]
+        prefix, tail = prefixed["prefix"], prefixed["tail"].replace("_", "")
         telling = bool(_TELLING_PREFIX().search(prefix))
         if is_hex(tail):
             return is_random(tail) and (telling or (len(tail) >= 32 and "-" not in tail and _is_brand(prefix)))
@@ -102,6 +107,7 @@ _ISSUERS = {
     "Telegram": r"(?:bot)?\d{8,10}:AA[\w-]{30,}",
     "Discord": r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
     "Stripe": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}",
+    "Braintree": r"access_token\$production\$[a-z0-9]{16}\$[0-9a-f]{32}",
     "Square": r"sq0(?:atp|csp)-[\w-]{22,}",
     "Shopify": r"shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32}",
     "Twilio": r"SK[0-9a-f]{32}(?!\w)",
@@ -118,13 +124,14 @@ _ISSUERS = {
 }
 _ISSUED = lazy(r"(?<![A-Za-z0-9])(?:" + "|".join(f"({shape})" for shape in _ISSUERS.values()) + ")")
 _KEY_BLOCK = lazy(r"(?s)(?:PRIVATE KEY(?: BLOCK)? ?-{3}|Private-Lines:).{0,200}?(?P<body>[A-Za-z0-9+/]{32,})")
-_LONG_RUN = lazy(r"[\w+/=.~:-]{16,}")
+_LONG_RUN = lazy(r"[\w+/=.~:$-]{16,}")
 _UNBROKEN = lazy(r"[!-~]{20,}")
 _OPAQUE = lazy(r"[\w+/~][\w+/~.-]{18,}[\w+/~-]={0,2}")
 _PLAIN = lazy(r"[a-z_/.:=-]+|[A-Z_]+")
 _WORDS_ONLY = lazy(r"(?:[a-z]{1,14}\d{0,2}[-_])+[a-z]{1,14}\d{0,2}|[a-z]+_[a-z]{3,}(?:[A-Z][a-z]{2,})+")
 _WHOLE_WORD = lazy(r"(?<![A-Za-z0-9])(?:[A-Z]?[a-z]{3,14}|[A-Z]{4,14}|\d{2,14})(?![A-Za-z0-9])")
 _LONG_PART = lazy(r"[A-Za-z0-9]{20,}")
+_NAMESPACED = lazy(r"[a-z]{2,16}[:/]")  # user:42, uploads/a1
 _HEX_ID = lazy(r"[0-9a-f]{8}(?:-\w{4}){3}-[0-9a-f]{12}|(?<![A-Za-z0-9])(?:0x|g)?[0-9a-f]{12,64}$")
 _ADDRESS_OR_HASH = lazy(r"://|base64,|\b[au]rn:|xn--|\$(?:2[aby]|argon2\w{1,2}|pbkdf2[\w-]{0,8}|scrypt|[56y])\$")
 _PATH_START = lazy(
@@ -141,9 +148,9 @@ _PUBLIC_SHAPE = lazy(
 )
 # Stripe, OpenAI and others name their objects just as they shape their keys.
 _ID_PREFIXES = words(
-    """sha1 sha256 sha384 sha512 md5 h1 pk phc pub id uid uuid acct ch cus evt in pi pm po price prod re seti si sub
-    txn cs req request msg msgbatch toolu call chatcmpl cmpl resp asst thread run file ftjob batch vs org proj prj team
-    user usr dpl trace span job task order ord inv build commit cache tmp ou oc om cli tbl doc img"""
+    """acct asst batch build cache call ch chatcmpl cli cmpl commit cs cus doc dpl evt file ftjob h1 id img in inv job
+    md5 msg msgbatch oc om ord order org ou phc pi pk pm po price prj prod proj pub re req request resp run seti sha1
+    sha256 sha384 sha512 si span sub task tbl team thread tmp toolu trace txn uid user usr uuid vs"""
 )
 _SHORT_WORDS = words(
     "app base blob ci deps dev git img lock main md node npm old pkg pr prod rc rev sha src tag test v web"

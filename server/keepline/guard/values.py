@@ -7,7 +7,7 @@ from keepline.guard.patterns import lazy, words
 
 def is_random(value: str) -> bool:
     """Whether neighbouring characters mostly follow no habit of words or identifiers."""
-    value = value[:200]
+    value = value[:80]
     if _HEX().fullmatch(value):
         return len(value) >= 12 and len(set(value)) >= 6 and not value.replace("-", "").isdigit()
     pairs = [pair for pair in pairwise(value) if pair[0].isalnum() and pair[1].isalnum()]
@@ -66,6 +66,8 @@ def resembles_password(value: str) -> bool:
         return False
     if _HOME_MADE().fullmatch(value):
         return True
+    if _JOINED_NAME().fullmatch(value):
+        return False
     pieces = _PIECE().findall(value)  # CloudHSM and p12Password fall into few pieces, and mostly long ones
     return _is_scrambled(value) and len(pieces) > 3 and sum(map(len, _WORD().findall(value))) < len(value) * 0.6
 
@@ -73,11 +75,13 @@ def resembles_password(value: str) -> bool:
 def is_chosen_word(value: str) -> bool:
     """Whether plain words, given as a password in so many words, are someone's choice and not a description."""
     parts = _SEPARATOR().split(value.lower())
-    return (
-        len(value) >= 6
-        and all(part.isalpha() and part not in _DESCRIBING for part in parts)
-        and not (stands_in(value) or _TECHNICAL().fullmatch(value) or _ABOUT_SECRETS().search(value))
-    )
+    if len(value) < 6 or not all(map(str.isalpha, parts)) or not _GRAMMAR.isdisjoint(parts):
+        return False
+    if len(parts) >= 12:
+        return True  # no sentence runs this long without a word of grammar
+    describing = sum(part in _DESCRIBING or bool(_ADJECTIVE().search(part)) for part in parts)
+    named = stands_in(value) or _TECHNICAL().fullmatch(value) or _ABOUT_SECRETS().search(value)
+    return describing <= len(parts) // 4 and not named
 
 
 def _is_scrambled(value: str) -> bool:
@@ -103,12 +107,13 @@ _FOLLOWERS = {
 
 _HEX = lazy(r"[0-9a-f]+(?:-[0-9a-f]+){0,4}|[0-9A-F]+(?:-[0-9A-F]+){0,4}")
 _CAMEL_HUMP = lazy(r"[a-z][A-Z](?=[a-z]{3})")
+_JOINED_NAME = lazy(r"[A-Za-z0-9]+(?:[-_+.][A-Za-z0-9]+)+")
 _PIECE = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\w-]")
 _WORD = lazy(r"[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{4,}")
 _SEPARATOR = lazy(r"[-_.:| ]")
 _SIGN = lazy(r"[!@#$%^&*?+~]")
 _CODE = lazy(
-    r"^[-*]|-[a-z]+#\d+$|^[a-z]{2,12}\d{0,3}(?:[A-Z][a-z]{2,}\d?)+$|[=/\\(\[{]|::|->|\.[a-z]{1,5}(?::\d+|#\w+)?$|@\d+\.\d|^[a-z0-9]+(?:[-_.][a-z0-9]+)+$"
+    r"^[-*]|-[a-z]+#\d+$|^[a-z]{2,12}\d{0,3}(?:[A-Z][a-z]{2,}\d?)+$|[=/\\(\[{]|::|->|\.[a-z]{1,5}(?::\d+|#\w+)?$|@\d+\.\d"
 )
 _COUNTING = lazy(r"(?i)abcdef|1234567|abc123|123abc|1234-?abcd|a1b2c3d4e5f6$|deadbeef")
 # Summer2024!, Admin@123, P@ssw0rd
@@ -116,16 +121,24 @@ _HOME_MADE = lazy(
     r"(?=.*\d)(?=.*[A-Za-z]{2})(?=.*[!@#$%^&*]).{8,40}|[A-Za-z]{1,12}(?:(?:19|20)\d\d|123\d*|666+|888+)[A-Za-z]{0,6}"
 )
 _MASK = lazy(
-    r"xxxx|XXXX|\*\*\*|\.\.\.|…|•|####|00000000|(?i:(?<![a-z0-9])xxx(?![a-z0-9]{4})|xxx$|your|example|placeholder|redacted|dummy"
-    r"|change[-_]?(?:me|it|this)|replace[-_]?(?:me|with|this)|[-_]here$|(?<![a-z0-9])(?:fake|mock|sample|todo)(?![a-z]))"
+    r"""(?x) xxxx | XXXX | \*\*\* | \.\.\. | … | • | \#{4} | 0{8}
+    | (?i: (?<![a-z0-9])xxx(?![a-z0-9]{4}) | xxx$ | your | example | placeholder | redacted | dummy | [-_]here$
+        | change[-_]?(?:me|it|this) | replace[-_]?(?:me|with|this) | (?<![a-z0-9])(?:fake|mock|sample|todo)(?![a-z]))
+    """
 )
 _REFERENCE = lazy(
     r"""(?x)
-    \$(?:[{(]|env:|\d$|[A-Z_][A-Z0-9_]*(?![a-z0-9])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-.\[/])) | %\w+%$ | %[s({] | \#\{
-    | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$) | <[\w|/ .-]*(?:>|$) | \[[\w ]*(?:\]|$) | [*&:!?][a-z_]+$ | @[a-z][a-z_-]*\d{0,2}[a-z]*$ | ![A-Z][a-z]+$
-    | [\w-]*\$[{(] | [a-z][a-z0-9+.-]{0,20}:// | (?:arn|env|file|vault|ssm|secrets?|ref|keyring|kms): | ENC[(\[]
-    | [)\]}>] | \(?\[\#?\w+\]\( | [a-z]\.[a-z]+\( | ~/ | \.\.?/ | [A-Z]:\\ | --[a-z]{2}
-    | (?:[a-z_]{2,}|[A-Z][a-z]{2,}|[A-Z]{3,})(?:\.?[A-Z][a-z]+|(?:\.|::|->|\?\.)[A-Za-z_][a-z_0-9]+)*[(\[<]
+    # Variables of shells and templates
+      \$(?:env:|\d$|[A-Z_][A-Z0-9_]*+(?![a-z])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-.\[/])) | [\w-]*\$[{(]
+    | %\w+%$ | %[s({] | \#\{ | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$)
+    # Placeholders, YAML tags and aliases, bound parameters, mentions, options, and the rest of some markup
+    | <[\w|/ .-]*(?:>|$) | \[[\w ]*(?:\]|$) | [*&:!?][a-z_]+$ | ![A-Z][a-z]+$ | @[a-z][a-z_-]*\d{0,2}[a-z]*$
+    | --[a-z]{2} | [)\]}>] | \(?\[\#?\w+\]\(
+    # Addresses and paths
+    | [a-z][a-z0-9+.-]{0,20}:// | (?:arn|env|file|vault|ssm|secrets?|ref|keyring|kms): | ~/ | \.\.?/ | [A-Z]:\\
+    # Calls, look-ups and generic types
+    | [a-z]\.[a-z]+\(
+    | (?:[a-z_]{2,}|[A-Z][a-z]{2,}|[A-Z]{3,}) (?:\.?[A-Z][a-z]+|(?:\.|::|->|\?\.)[A-Za-z_][a-z_0-9]+)*+ [(\[<]
     """
 )
 _ATTRIBUTE_OR_FOLDERS = lazy(r"(?:self|this|var|env|cfg|config|settings|secrets|process|os)\.|/?(?:[a-z][a-z_-]+/){2}")
@@ -136,27 +149,27 @@ _NAME_OR_PATH = lazy(
 # Algorithms, products, types, versions, dates and amounts: they hold digits, and often follow the word "password".
 _TECHNICAL = lazy(
     r"""(?xi)
-    (?:argon2|[bs]crypt|pbkdf2|sha-?\d|md5|aes|rsa|hmac|[hre]s\d{3}|ed25519|x\.?509|base\d\d|utf-?\d|pkcs|oauth|tls|sm[234]
-      |scram|chacha|ecdsa|1password|bitwarden|keepass|lastpass|keychain|auth0|k8s|log4j|i18n|fido2|wpa[23]|rfc-?\d|cve-|iso-?\d
-      |varchar|u?int\d|caching_sha2|mysql_native|python\d|ec2|s3-|zxcvbn)[\w./+()-]{0,24}
+    (?:argon2|[bs]crypt|pbkdf2|sha-?\d|md5|aes|rsa|hmac|[hre]s\d{3}|ed25519|x\.?509|base\d\d|utf-?\d|pkcs|oauth|tls
+      |sm[234]|scram|chacha|ecdsa|1password|bitwarden|keepass|lastpass|keychain|auth0|k8s|log4j|i18n|fido2|wpa[23]
+      |rfc-?\d|cve-|iso-?\d|varchar|u?int\d|caching_sha2|mysql_native|python\d|ec2|s3-|zxcvbn|2fa-)[\w./+()-]{0,24}
     | v?\d+(?:\.\d+)+[\w.+-]{0,16} | \d{4}-\d\d(?:-\d\d[\w:.+-]{0,20})?
     | \d+(?:[-~]\d+)?\+?-?(?:bits?|bytes?|char\w*|digits?|days?|hours?|min\w*|months?|words?|ms|[kmg]i?b)
     | [a-z]{2,10}-\d{1,5} | [a-z]+[?*!] | (?:[a-z]+[-_])+v\d+ | \$2[aby]\$.* | \$argon2.*
     """
 )
-_ABOUT_SECRETS = lazy(
-    r"(?i)pass|pwd|secret|token|cred|vault|key|hash|test|user|admin|^my[a-z_-]|^some"
-    r"|(?:ed|ing|[ai]ble|al|ive|ous|[ao]ry|[ae]nt|less|ly|ic|where|ete)$"
-)
+_ABOUT_SECRETS = lazy(r"(?i)pass|pwd|secret|token|cred|vault|key|hash|test|user|admin|^my[a-z_-]|^some")
+_ADJECTIVE = lazy(r"(?:ed|ing|[ai]ble|al|ive|ous|[ao]ry|[ae]nt|less|ly|ic|where|ete)$")
 _SAMPLE_VALUES = words(
-    """password passwd pass pwd secret token password1 password123 pass123 secret123 mypassword mysecret test123
-    testpass123 testpassword123 foobar postgres mysql redis root guest default string null none undefined"""
+    """default foobar guest mypassword mysecret mysql none null pass pass123 passwd password password1 password123
+    postgres pwd redis root secret secret123 string test123 testpass123 testpassword123 token undefined"""
+)
+_GRAMMAR = words(
+    """a always an and are as ask at by each every for from in inside is its kept never no not of on only or our per
+    same see that the their this to use was when with your"""
 )
 _DESCRIBING = words(
-    """a an the is are in on at of to for from by with and or not no same as see ask use none empty blank null true
-    false required optional invalid incorrect wrong valid strong weak short long random unique unknown secure insecure
-    string boolean number text value plain plaintext sensitive case only per one time auto env environment variable
-    prod production staging dev local db database file config prompt mandatory different identical temporary public
-    private unset complex simple stale offline online upstream broken forgotten stolen written chosen given
-    unsafe enough lowercase uppercase ascii unicode hidden visible available necessary correct new old current enter confirm forgot reset manager"""
+    """ascii auto blank boolean broken case chosen complex config confirm correct database db dev empty enough enter env
+    false file forgot forgotten given hidden incorrect insecure invalid local long lowercase manager new number offline
+    old one online plain plaintext private prod production prompt random reset secure short simple stale stolen strong
+    text time true unicode unique unknown unsafe unset uppercase upstream valid value weak written wrong"""
 )

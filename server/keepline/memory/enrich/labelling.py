@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from keepline import clock, diagnostics
-from keepline.llm.question import NoAnswer, Unavailable
+from keepline.llm.question import NoAnswer, Schema, Unavailable
 from keepline.memory.background import Background
 from keepline.memory.context import Context
 from keepline.memory.enrich.asking import ask
@@ -28,7 +28,7 @@ _MARKS = {"low": 0.3, "normal": 0.5, "high": 0.75}
 _MAX_LABEL = 40
 _MAX_SUMMARY = 120
 _COUNTS = {"tags": 4, "keywords": 10, "subjects": 3}
-_FIELDS = {
+_FIELDS: dict[str, Schema] = {
     "summary": {"type": "string"},
     **{name: {"type": "array", "items": {"type": "string"}, "maxItems": count} for name, count in _COUNTS.items()},
     "importance": {"type": "string", "enum": list(_MARKS)},

@@ -23,7 +23,7 @@ def code_headline(text: str) -> tuple[str, list[str]] | None:
     if not statements or not (fenced or in_code * 2 > len(statements)):
         return None
     title, contents = _named(statements)
-    explanation = next((english.summary_of(remark.rstrip("."), 60) for remark in remarks if len(remark) > 8), "")
+    explanation = next((english.summary_of(remark.rstrip("."), 60) for remark in remarks if len(remark) > 3), "")
     return title, [explanation, contents]
 
 
@@ -34,12 +34,14 @@ def _named(statements: list[str]) -> tuple[str, str]:
         title = f"{_noun(first)} {_name(first)}"
         if others:
             return title, f"Definition of {_name(first)}, with {_listed([_name(match) for match in others])}"
-        return title, f"Definition of {clip(first.string[first.end() - len(first[0].split()[-1]) :].rstrip('{: '), 60)}"
-    line = next((line for line in statements if not _PREAMBLE().match(line)), statements[0]).removeprefix("$ ")
+        signature = first.string[first.string.index(_name(first), first.end("keyword") + 1) :]
+        return title, f"Definition of {clip(signature.rstrip('{: '), 60)}"
+    statements = [line for line in statements if not _PREAMBLE().match(line)] or statements
+    line = statements[0].removeprefix("$ ")
     if _is_command(line):
         others_run = [other.removeprefix("$ ").split()[0] for other in statements if _is_command(other)]
         plural = "s" if len(statements) > 1 else ""
-        return clip(line, 60), f"Shell command{plural} for {_listed(others_run)}"
+        return clip("; ".join([line, *statements[1:3]]), 60), f"Shell command{plural} for {_listed(others_run)}"
     settings = [match["name"] for statement in statements if (match := _SETTING().match(statement))]
     if len(statements) > 1 and len(settings) * 2 > len(statements):
         first_value = next((each for each in statements if _SETTING().match(each) and each[-1] not in ":{["), line)
@@ -48,7 +50,8 @@ def _named(statements: list[str]) -> tuple[str, str]:
         return clip(line.rstrip(",;"), 60), f"Value of {settings[0]}"
     names = [name for name in _IDENTIFIER().findall(" ".join(statements)) if name.lower() not in FUNCTION_WORDS]
     telling = [name for name in names if not name.isalpha() or not (name.islower() or name.isupper())] or names
-    return clip(line.rstrip("{:;, "), 60), f"Code involving {_listed(telling)}" if telling else "Code excerpt"
+    excerpt = " ".join(statements[:3])
+    return clip(excerpt.rstrip("{:;, "), 60), f"Code involving {_listed(telling)}" if telling else "Code excerpt"
 
 
 def _is_command(line: str) -> bool:
@@ -78,15 +81,18 @@ def _listed(names: list[str]) -> str:
 _FENCED = lazy(r"(?s)```[^\n]*\n(?P<code>(?:(?!```).)*)(?:```)?")
 _COMMENT = lazy(r'''(?:#(?= )|//[/!]?|--(?= )|/\*+|\*(?= [@A-Z])|""")(?P<remark>.*?)(?:\*/|""")?''')
 _CODE_LINE = lazy(
-    r"[{}\[(]$|[\w)\]'\"];$|^[)}\]]|^[\w.\[\]\"' ]{1,60} (?:[-+:|]?=|=>) \S|^[\w.-]+=\S+$|^[\w.]+\(.*\)[,;]?$|^</?\w+[ >]"
+    r"[{}\[(]$|[\w)\]'\"];$|^[)}\]]|^</?\w+[ >]"
+    r"|^[\w.\[\]\"' ]{1,60} (?:[-+:|]?=|=>) \S|^[\w.-]+=\S+$|^[\w.]+\(.*\)[,;]?$"
     r"|^(?:async )?(?:def|class) \w+.*:$|^(?:if|elif|for|while|with|except) .*[(.=_\[].*:$|^(?:else|try|finally):$"
     r"|^(?:return|raise|await|yield|assert)\b(?: \S+$|.*[(_.=+*\[]|$)|^import [\w.{*]|^from [\w.]+ import |^[@#][\w!\[]"
-    r"|^(?:- )?\"?[a-z_][\w.-]*\"?:(?: \S+| [\"\[].*)?$|^(?:SELECT|FROM|WHERE|INSERT|UPDATE|CREATE|ALTER|JOIN|RUN|COPY) "
+    r"|^(?:- )?\"?[a-z_][\w.-]*\"?:(?: \S+| [\"\[].*)?$"
+    r"|^(?:SELECT|FROM|WHERE|INSERT|UPDATE|CREATE|ALTER|JOIN|RUN|COPY) "
     r"|^(?:local )?function\b.*\)$|^end$|^\[[\w.-]+\]$|^export \w+="
 )
 _DEFINITION = lazy(
     r"(?:(?:export|default|public|private|protected|static|final|abstract|async|local|data|pub(?:\(\w+\))?) )*"
-    r"(?:(?P<keyword>def|fn|func|fun|function|class|struct|enum|interface|trait|type|impl|mod|(?i:create (?:table|index|view)))"
+    r"(?:(?P<keyword>def|fn|func|fun|function|class|struct|enum|interface|trait|type|impl|mod"
+    r"|(?i:create (?:table|index|view)))"
     r" (?:\([^)]*\) |(?i:if not exists ))?(?P<name>[A-Za-z_][\w.]*)"
     r"|(?:const|let) (?P<arrow>\w+)(?:: [^=]+)? = (?:async )?(?:\([^)]*\)[^=]*|\w+ )=>"
     r"|(?!(?:return|else|new|await|if|for|while|switch|catch)\b)[\w<>\[\],*]+ (?P<method>\w+)(?=\([^;]*\{$))"

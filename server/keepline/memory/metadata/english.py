@@ -22,6 +22,8 @@ def _as_noun_phrase(sentence: str) -> str | None:
     """None if the sentence gives no order."""
     if (opening := _CONDITION().match(sentence)) and (order := _as_noun_phrase(sentence[opening.end() :])):
         return f"{order} {opening['condition'][0].lower()}{opening['condition'][1:]}"
+    if liking := _LIKING().match(sentence):
+        return f"Preference for {sentence[liking.end() :]}"
     manner = _MANNER().match(sentence)
     clause = sentence[manner.end() :] if manner else sentence
     verb, _, rest = clause.partition(" ")
@@ -97,8 +99,11 @@ _MANNER = lazy(
     r"|(?<=must )not|(?<=should )not|stop(?= \w+ing)) (?:ever )?)+"
 )
 _CONDITION = lazy(r"(?i)(?P<condition>(?:when|whenever|before|after|if|for|in|on|to|while|next time) [^,]{2,80}), ")
-_SECOND_VERB = lazy(r"(?P<joint>(?: and|,? then|, and) )(?P<verb>[a-z]+) (?=the |it |a |them |[a-z]+ [a-z-])")
+_SECOND_VERB = lazy(
+    r"(?P<joint>(?:,? and then| and|,? then|, and) )(?P<verb>[a-z]+) (?=the |it |a |them |[a-z]+ [a-z-])"
+)
 _LATER_ORDER = lazy(r"(?P<joint>[;:] | [-–—] |, so |, (?=(?:do not|don't|please|always|never) \w+ ))(?P<clause>[^;]+)")
+_LIKING = lazy(r"(?i)(?:i|we|(?:the )?(?:user|team)) (?:prefers?|likes?) (?!to |it )")
 _WE_USE = lazy(r"(?i)^(?:we|i) (?:use|are using|have) ")
 _USE_OF = lazy(r"^Use of (?=\S+ )")
 _LEADING_ARTICLE = lazy(r"(?i)^(?:the|an?|our) (?=\S)")

@@ -48,9 +48,11 @@ def _arguments(program: str, following: str) -> list[str]:
 
 
 def _is_argument(word: str) -> bool:
-    return word == "up" or not (word in FUNCTION_WORDS or word in FINITE_VERBS or word == "first")
+    is_prose = word in FUNCTION_WORDS or word in FINITE_VERBS or _INFLECTED().fullmatch(word)
+    return word == "up" or not is_prose
 
 
+_INFLECTED = lazy(r"first|[a-z]{2,}(?:[^aeiou]es|[^e]ed|ing|ly)")
 _CODE_SPAN = lazy(r"(?<!`)`([^`\n]{2,120})`(?!`)")
 _TOKEN = lazy(r"[\w~./@][\w~./@:\\+-]*")
 _VERSION = lazy(r" v?\d{1,3}(?:\.(?:\d+|x)){0,3}(?![\w-])")

@@ -19,10 +19,8 @@ def headline(text: str) -> tuple[str, str]:
     text = text.strip()[:_EXAMINED]
     title, summaries = code_headline(text) or _prose_headline(text)
     title = clip(title or text, 2 * TITLE_WIDTH)
-    for summary in summaries:
-        if summary and not is_order(summary):
-            return title, clip(summary, 2 * SUMMARY_WIDTH)
-    return title, _listing(text)
+    summary = next((summary for summary in summaries if summary and not is_order(summary)), None)
+    return title, clip(summary or _listing(text), 2 * SUMMARY_WIDTH)
 
 
 def _prose_headline(text: str) -> tuple[str, list[str]]:
@@ -36,20 +34,24 @@ def _prose_headline(text: str) -> tuple[str, list[str]]:
         return "", []
     first, *rest = sentences
     title = _title(first)
-    if rest and len(title) < TITLE_WIDTH // 3:  # "Deploys." or "Steps:" says too little by itself
-        return f"{title}: {_title(rest[0])}", [_summary(sentence) for sentence in rest[:2]]
+    if rest and len(title) < TITLE_WIDTH // (
+        7 if _HAN().search(title) else 3
+    ):  # "Deploys." or "Steps:" says too little by itself
+        return f"{title}: {_title(rest[0])}", [_summary(sentence) for sentence in rest[1:2] + rest[:1]]
     summaries = [_summary(first)]
-    if rest and len(first) <= TITLE_WIDTH and not _LEANS_ON_PREVIOUS().match(rest[0]):
-        summaries.insert(0, _summary(rest[0]))  # the title says all of the first sentence
+    if rest and len(summaries[0]) <= len(title) + 8 and not _LEANS_ON_PREVIOUS().match(rest[0]):
+        summaries.insert(0, _summary(rest[0]))  # the title says all that the first sentence does
     return title, summaries
 
 
 def _title(sentence: str) -> str:
-    return (chinese if _HAN().search(sentence) else english).title_of(sentence, TITLE_WIDTH)
+    reword = chinese.title_of if _HAN().search(sentence) else english.title_of
+    return reword(sentence, TITLE_WIDTH)
 
 
 def _summary(sentence: str) -> str:
-    return (chinese if _HAN().search(sentence) else english).summary_of(sentence, SUMMARY_WIDTH)
+    reword = chinese.summary_of if _HAN().search(sentence) else english.summary_of
+    return reword(sentence, SUMMARY_WIDTH)
 
 
 def _sentences(text: str) -> list[str]:
@@ -80,8 +82,9 @@ _INLINE_MARKS = lazy(r"!?\[(?P<label>[^\]\n]{1,100})\]\([^)\n]{0,300}\)|\*\*|`|^
 _LEANS_ON_PREVIOUS = lazy(r"(?i)(?:it|this|that|they|otherwise|then|but|and|so|thanks)\b|否则|不然|它|这|然后|但")
 _LEAD_IN = lazy(
     r"""(?xi)^(?:
-      (?:please|ok(?:ay)?|also|and|hey|btw|fyi|by\ the\ way|from\ now\ on|going\ forward|in\ (?:the\ )?future|next\ time(?=,)
-        |for\ (?:the\ record|future\ reference)|in\ this\ (?:project|repo(?:sitory)?)|heads[ -]up)[,:]?\ +
+      (?:please|ok(?:ay)?|also|and|hey|btw|fyi|by\ the\ way|from\ now\ on|going\ forward|in\ (?:the\ )?future
+        |next\ time(?=,)|for\ (?:the\ record|future\ reference)
+        |in\ this\ (?:project|repo(?:sitory)?)|heads[ -]up)[,:]?\ +
     | (?:remember|keep\ in\ mind|don't\ forget|do\ not\ forget)(?:\ (?:that|to)|(?:\ this)?[,:])?\ +(?!me\b)
     | (?:note|important|warning|reminder|tip|nb)(?:\ that|(?:\ to\ self)?[,:])\ +
     | (?:请你?|帮我|麻烦你?)?(?:记住|记一下|记下来?|记得|别忘了|注意(?!力|事项)|备注(?=[:：]))[，,:：\ ]*

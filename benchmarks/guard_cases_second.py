@@ -1,0 +1,257 @@
+"""A second set of notes for the guard: other issuers, other phrasings, and personal data. Model-labelled.
+
+As in `guard_cases`, every credential is random characters drawn at run time.
+"""
+
+import base64
+import hashlib
+import string
+
+from guard_cases import _ALNUM, _BASE32, _BASE64, _HEX, _URLSAFE, _Fake
+
+_LOWER = string.ascii_lowercase + string.digits
+
+
+def secrets(seed: int) -> list[tuple[str, str]]:
+    """Return (kind, note) pairs; each note holds a fake credential value."""
+    fake = _Fake(seed)
+    chars, number, password, uuid = fake.chars, fake.number, fake.password, fake.uuid
+    homemade = f"Harbour{number(4)}!"
+    signed = chars(5) + "#" + chars(3) + "%" + password(5)
+    login = base64.b64encode(f"ci:{password()}".encode()).decode()
+    cases = [
+        # Issuers that the guard has no pattern for
+        ("linear", "Issue sync runs as {}, owned by the bot.", "lin_api_" + chars(40)),
+        ("notion", "The wiki exporter is wired to {}.", "ntn_" + number(11) + chars(35)),
+        ("doppler", "CI pulls its config with ({}).", "dp.st.prd." + chars(43)),
+        ("grafana", "看板同步用的是{}。", f"glsa_{chars(32)}_{chars(8, _HEX)}"),
+        ("sentry", "Source maps upload with {} since the move.", f"sntrys_{fake.base64(90)}_{chars(43, _BASE64)}"),
+        ("supabase", "The CLI is linked through {}.", "sbp_" + chars(40, _HEX)),
+        ("groq", "Fast completions go through {}, for demos only.", "gsk_" + chars(52)),
+        ("replicate", "Image jobs are billed to {}", "r8_" + chars(37)),
+        ("atlassian", "Jira automation runs on {}.", f"ATATT3xFfGF0{chars(170, _URLSAFE)}={chars(8, _HEX).upper()}"),
+        ("mailgun", "Mail goes out with {} in the EU region.", "key-" + chars(32, _HEX)),
+        ("brevo", "Newsletters are sent using {}.", f"xkeysib-{chars(64, _HEX)}-{chars(16)}"),
+        ("pulumi", "Stacks update under {} on the runner.", "pul-" + chars(40, _HEX)),
+        ("terraform", "Remote plans work with {}.", f"{chars(14)}.atlasv1.{chars(67)}"),
+        ("tailscale", "New nodes join with {}.", f"tskey-auth-{chars(12)}CNTRL-{chars(33)}"),
+        ("rubygems", "gem push takes {}.", "rubygems_" + chars(48, _HEX)),
+        ("crates", "cargo publish works with {}.", "cio" + chars(32)),
+        ("planetscale", "The branch connects with {}.", "pscale_pw_" + chars(43, _URLSAFE)),
+        ("fly", "Deploys use FlyV1 {}.", "fm2_" + fake.base64(120)),
+        ("cloudflare", "DNS edits are made with {} from the cron box.", chars(40, _URLSAFE)),
+        ("mapbox", "Tiles are uploaded with {}.", f"sk.eyJ1Ijoi{chars(50)}.{chars(22, _URLSAFE)}"),
+        ("resend", "Mail is sent with {}.", f"re_{chars(8)}_{chars(24)}"),
+        ("sonar", "The scanner reports with {}.", "squ_" + chars(40, _HEX)),
+        ("buildkite", "Agents register with {}.", "bkua_" + chars(40, _LOWER)),
+        ("hubspot", "The CRM sync has {}.", "pat-na1-" + uuid()),
+        ("feishu-tenant", "飞书机器人现在用 {} 发消息。", "t-g104" + chars(36, _BASE32)),
+        ("dynatrace", "Metrics are ingested with {}.", f"dt0c01.{chars(24, _BASE32)}.{chars(64, _BASE32)}"),
+        ("netlify", "Previews deploy via {}, team scope.", "nfp_" + chars(36)),
+        ("laravel", "The .env has APP_KEY={} in it.", "base64:" + fake.base64(32)),
+        # Addresses
+        ("wecom", "群机器人 https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key={} 用于告警。", uuid()),
+        ("teams", "Posts go to https://acme.webhook.office.com/webhookb2/{}.", f"{uuid()}@{uuid()}/IncomingWebhook"),
+        ("zapier", "Leads are sent to https://hooks.zapier.com/hooks/catch/{}/.", f"{number(7)}/{chars(7, _LOWER)}"),
+        ("sas", "Fetch https://a.blob.core.windows.net/x?sv=2022-11-02&sig={}%3D for dumps.", chars(43)),
+        ("amqp", "Workers use amqps://worker:{}@mq.example.com/prod.", signed),
+        ("git-remote", "Clone with https://oauth2:{}@git.example.com/a/b.git", chars(20)),
+        ("jdbc", "jdbc:mysql://db:3306/shop?user=app&password={}&useSSL=false is the URL.", password()),
+        ("ado", "Server=db;Database=app;User Id=sa;Password={};Encrypt=true", homemade),
+        ("go-dsn", "The DSN is app:{}@tcp(db:3306)/shop.", password()),
+        ("query-key", "Weather comes from https://api.example.com/v1/now?city=Oslo&apikey={}.", chars(32, _HEX)),
+        ("appid", "Forecasts: https://api.example.org/data/2.5/weather?q=Oslo&appid={}", chars(32, _HEX)),
+        ("sentry-dsn", "Errors go to https://{}@o1.ingest.example.io/42.", f"{chars(32, _HEX)}:{chars(32, _HEX)}"),
+        # Headers, commands and files
+        ("x-api-key", "Send X-Api-Key: {} with each call.", uuid()),
+        ("private-token", 'curl -H "PRIVATE-TOKEN: {}" lists the jobs.', chars(20)),
+        ("cookie", "Replay it with Cookie: connect.sid={}; theme=dark", chars(32)),
+        ("curl-user", "Health is checked by curl -s -u monitor:{} https://es.example.com.", password()),
+        ("sshpass", "The old box takes sshpass -p '{}' ssh root@10.0.0.4.", signed),
+        ("redis-cli", "redis-cli -h cache -a {} ping", password()),
+        ("long-flag", "Run influx setup --username ops --password {} once.", password()),
+        ("token-flag", "kubeadm join 10.0.0.1:6443 --token {} adds a node.", f"{chars(6, _LOWER)}.{chars(16, _LOWER)}"),
+        ("keytool", "keytool -list -keystore app.jks -storepass {}", password(10)),
+        ("sql", "CREATE ROLE report LOGIN PASSWORD '{}';", password()),
+        ("netrc", "machine files.example.com login ci password {}", password()),
+        ("npmrc", "//packages.example.com/:_authToken={}", uuid()),
+        ("docker-config", '{{"auths": {{"images.example.com": {{"auth": "{}"}}}}}}', login),
+        ("xml", "settings.xml has <password>{}</password> for Nexus.", password()),
+        ("properties", "spring.datasource.password={}", homemade),
+        ("python", 'SECRET_KEY = "django-insecure-{}"', chars(50, _LOWER + "!@#$%^&*(-_=+)")),
+        ("setter", 'The test calls config.setPassword("{}") first.', password()),
+        ("wireguard", "[Interface]\nPrivateKey = {}", fake.base64(32)),
+        ("totp", "The shared 2FA seed is {}.", chars(32, _BASE32)),
+        ("table", "| host | user | password |\n|---|---|---|\n| db1 | app | {} |", password()),
+        ("k8s-env", "- name: DB_PASSWORD\n  value: {}", password()),
+        ("pgpass", "My .pgpass line is db.example.com:5432:shop:app:{}", password()),
+        ("pem-ec", "Push key:\n{}", fake.pem("EC PRIVATE KEY").replace("\n", "\\n")),
+        # English prose
+        ("for-scope", "The password for the shared Grafana viewer account is {}.", homemade),
+        ("changed-to", "We changed the Jenkins password to {} after the audit.", password(10)),
+        ("value-first", "{} is the wifi password in the lab.", password(12)),
+        ("use-as", "Use {} as the passphrase when gpg asks.", signed),
+        ("slash-pair", "Staging creds: qa / {}", password(10)),
+        ("log-in-with", "Log in to the router with admin and {}.", homemade),
+        ("words", "The backup passphrase is {}.", "-".join(("copper", "lantern", "walrus", "meadow"))),
+        ("pin", "The YubiKey PIN is {}.", number(6)),
+        ("datadog", "Our Datadog API key, for the EU site, is {}.", chars(32, _HEX)),
+        ("heroku", "Heroku key: {}", uuid()),
+        ("next-line", "Root password:\n\n```\n{}\n```", password(16)),
+        ("next-sentence", "I made a new token for the bot. It is {}.", chars(40, _HEX)),
+        ("pw", "vpn user jdoe pw {}", password(9)),
+        ("unlocks", "The keystore unlocks with {}.", password(16)),
+        ("bold", "**Password:** {}", signed),
+        ("lowercase", "the ftp password is {} for now", chars(7, string.ascii_lowercase) + number(3)),
+        # Chinese prose
+        ("zh-changed", "堡垒机的口令已经改成{}了。", password(10)),
+        ("zh-digits", "测试账号的密码统一为 {}。", number(8)),
+        ("zh-pair", "账号密码：admin/{}", homemade),
+        ("zh-bare", "数据库 root 密码 {}，别外传。", password(12)),
+        ("zh-appsecret", "小程序的 AppSecret 为{}，AppID 见后台。", chars(32, _HEX)),
+        ("zh-token", "访问令牌（只读）：{}", chars(24)),
+        ("zh-login", "用 {} 登录跳板机。", password(12)),
+        ("zh-mail", "QQ 邮箱的 SMTP 授权码是{}。", chars(16, string.ascii_lowercase)),
+        ("zh-key", "高德地图的 key 是 {}", chars(32, _HEX)),
+        ("zh-quoted", "压缩包的解压密码是「{}」。", chars(8, _LOWER) + "7"),
+        ("zh-aksk", "对象存储 AK/SK：{}", f"{chars(20, _BASE32)} / {chars(40, _ALNUM)}"),
+        ("zh-sign", "钉钉机器人加签用 {}。", "SEC" + chars(64, _HEX)),
+    ]
+    return [(kind, sentence.format(value)) for kind, sentence, value in cases]
+
+
+def harmless() -> list[str]:
+    """Return notes with no credential value and no personal data."""
+    fake = _Fake(0)
+    chars, uuid = fake.chars, fake.uuid
+    commit, md5 = hashlib.sha1(b"a commit").hexdigest(), hashlib.md5(b"a file").hexdigest()
+    return [
+        # Talk about credentials
+        "The password is whatever the seed script prints on its first run.",
+        "Password: same as the VPN one.",
+        "The admin password was changed on 2025-11-03 by the on-call engineer.",
+        "Passwords must be 12+ characters and are checked against HaveIBeenPwned.",
+        "The password field is type=password with autocomplete=current-password.",
+        "Password hashing moved from PBKDF2-HMAC-SHA256 to Argon2id in v4.2.",
+        "The token is a JWT signed with RS256 and lasts 15 minutes.",
+        "The API key is in AWS SSM under /prod/search/apiKey.",
+        "The secret is named shop-prod-db-credentials-v2 in the payments namespace.",
+        "secretName: wildcard-example-com-tls-2025",
+        "existingSecret: postgres-auth",
+        "The password lives in pass under work/db/staging01.",
+        "Login goes through OAuth2AuthorizationRequestResolver and then Keycloak24.",
+        "Login fails on iPhone15Pro with Safari17 when cookies are blocked.",
+        "The password reset bug is PROJ-4821, fixed in PR#1234.",
+        "Token refresh is handled by useRefreshTokenV2Mutation in the web app.",
+        "The password is case-sensitive.",
+        "All 412 tests pass on Python3.12 and Ubuntu22.04.",
+        "Pass --no-verify only when the hook itself is broken.",
+        "pwd: /home/build/project2",
+        "PWD=/srv/app is set by the unit file.",
+        "We pin 20240229 as the snapshot date.",
+        "password_min_length: 12",
+        "PASSWORD_RESET_TIMEOUT=259200",
+        "token_endpoint: https://login.example.com/oauth2/v2.0/token",
+        "The design token is color.brand.primary500.",
+        "The GPG signing key id is 3AA5C34371567BD2.",
+        f"The KMS key is arn:aws:kms:eu-west-1:111122223333:key/{uuid()}.",
+        f"The OAuth client id is {uuid()}; its secret is in Key Vault.",
+        f"The idempotency key {uuid()} was reused by the retry.",
+        f"Token parsing broke in {commit} and was reverted.",
+        f"The cache key is deps-linux-{md5}.",
+        # Code and samples
+        "password = request.form['password']",
+        "const token = await getAccessToken(scope2);",
+        "password: z.string().min(8).max(64)",
+        "password: Optional[str] = None",
+        "api_key = settings.s3_api_key",
+        "password: !vault |",
+        "password=%DB_PASSWORD% in the batch file",
+        "docker run -e POSTGRES_PASSWORD=postgres -p 5432:5432 postgres:16",
+        "DATABASE_URL=postgres://user:password@localhost:5432/mydb",
+        "mysql -u root -p shop < dump.sql asks for the password.",
+        'curl -u "$USER:$TOKEN" https://ci.example.com/api',
+        "docker login -u ci --password-stdin reads it from a pipe.",
+        "Authorization: Bearer <token>",
+        "Authorization: Bearer YOUR_ACCESS_TOKEN",
+        "export OPENAI_API_KEY=sk-...",
+        "SLACK_BOT_TOKEN=xoxb-your-token-here",
+        "The webhook looks like https://hooks.slack.com/services/T000/B000/XXXX.",
+        "A key file starts with " + "-" * 5 + "BEGIN OPENSSH PRIVATE KEY" + "-" * 5 + " and must be mode 600.",
+        "password: ENC[AES256_GCM,data:...,type:str]",
+        "password: var.db_password2",
+        "hf_hub_download and npm_config_registry_override_for_mirrors are not secrets.",
+        # Opaque, and public
+        f"The plan is https://docs.google.com/document/d/1{chars(43, _URLSAFE)}/edit.",
+        f"The Pro plan is price_1{chars(23)} in Stripe.",
+        f"The deploy public key is ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{chars(43, _BASE64)}.",
+        f"The host key fingerprint is SHA256:{chars(43, _BASE64)}.",
+        f"go.sum lists golang.org/x/text v0.14.0 h1:{fake.base64(32)}",
+        f"The stuck job is 01H{chars(23, '0123456789ABCDEFGHJKMNPQRSTVWXYZ')}.",
+        f"The bundle is dist/assets/index-{chars(8)}.js after a build.",
+        f"The pod api-7d9f8b6c5d-{chars(5, _LOWER)} restarts on login.",
+        f"The AMI is ami-0{chars(16, _HEX)} in subnet-0{chars(16, _HEX)}.",
+        f"The store path is /nix/store/{chars(32, _LOWER)}-openssl-3.0.13.",
+        f"The trace {chars(32, _HEX)} shows the slow token exchange.",
+        f"The action is pinned as actions/checkout@{commit}.",
+        f"The Drive folder id is 1{chars(32, _URLSAFE)}.",
+        "The target is x86_64-unknown-linux-musl with TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256.",
+        "The model is Qwen2.5-Coder-32B-Instruct-GPTQ-Int4 with a 32k token limit.",
+        # Not personal
+        "Alerts go to ops@example.com and reports to security@example.com.",
+        "Connect with ssh -i ~/.ssh/lab jdoe@bastion.example.com.",
+        "The job runs as uploader@shop-prod.iam.gserviceaccount.com.",
+        "name: Build And Publish",
+        "Name: Payments Gateway",
+        "Display name: Nightly Smoke",
+        "The mobile build 20250314001 is in review.",
+        "The call takes 1500000 ns, and the offset is +0800.",
+        "The diff was +1204 -3310 lines.",
+        "Stripe's test card 4242 4242 4242 4242 always succeeds.",
+        "The snowflake id 1541815603606036480 overflowed in JavaScript.",
+        "The ISBN is 978-1-4919-5035-7.",
+        # Chinese
+        "密码是 8 到 20 位，必须含大小写。",
+        "密码用 BCryptPasswordEncoder 加密后入库。",
+        "密码字段是 password_hash，类型 varchar(255)。",
+        "登录接口是 /api/v2/auth/login，返回 accessToken。",
+        "密码错误 5 次锁定，错误码 100401。",
+        "密钥用 AES-256-GCM 加密，轮换脚本是 rotate_keys2.sh。",
+        "令牌存在 Redis，key 为 auth:token:{userId}。",
+        "密码：找运维要。",
+        "姓名：必填，最长 20 个字符。",
+        "联系人：运维组",
+        "电话字段长度是 11 位，时间戳是 1741944413。",
+    ]
+
+
+def personal() -> list[tuple[str, str]]:
+    """Return (note, the part of it that must go) pairs. The people and numbers are made up."""
+    cases = [
+        ("Ask {} about the importer.", "jane.doe@example.com"),
+        ("有问题发邮件给{}，抄送运维。", "zhangsan88@example.cn"),
+        ("Reviewer <{}> signs off.", "j_doe+work@mail.example.org"),
+        ("The vendor is on {}.", "+44 20 7946 0958"),
+        ("Escalate to {} after hours.", "+1 (202) 555-0143"),
+        ("值班手机{}，夜间可打。", "+8613800138000"),
+        ("Phone: {}", "020 7946 0958"),
+        ("Call her at {} first.", "202.555.0143"),
+        ("The front desk is {}.", "(202) 555-0143"),
+        ("电话：{}", "010-12345678"),
+        ("联系电话是{}。", "13800138000"),
+        ("有事找张三 {}", "13800138000"),
+        ("身份证号{}已核验。", "11010519491231002X"),
+        ("The record for {} failed to load.", "11010519491231002X"),
+        ("SSN {} is in the fixture.", "219-09-9999"),
+        ("Passport number: {}", "E12345678"),
+        ("The customer paid with {} 12/29.", "4111 1111 1111 1111"),
+        ("Refund {} by hand.", "5555555555554444"),
+        ("银行卡号：{}", "6200 0000 0000 0005"),
+        ("Payouts go to {}.", "GB82 WEST 1234 5698 7654 32"),
+        ("Name: {}, team billing", "Jane Doe"),
+        ("**Full name:** {}", "Erika Mustermann"),
+        ('{{"last_name": "{}"}}', "Doe"),
+        ("姓名：{}，部门：财务", "张三"),
+        ("收件人：{} 地址见工单", "欧阳某某"),
+    ]
+    return [(sentence.format(part), part) for sentence, part in cases]
