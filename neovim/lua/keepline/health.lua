@@ -22,17 +22,25 @@ end
 local function check_server()
   local folder = require('keepline.workspace').folder()
   local report = require('keepline.server').call_blocking(folder, 'memory_doctor')
-  if not report.ok then
+  if not report.versions then
     return health.error(report.row, "The server's own errors are in " .. vim.lsp.log.get_filename())
   end
-  health.ok('The server answers')
-  if not folder then
+  health.ok(('The server answers: Keepline %s on Python %s'):format(report.versions.keepline, report.versions.python))
+  if report.workspace then
+    health.ok(('Workspace: %s (%s)'):format(report.workspace.folder, report.workspace.why))
+  else
     health.warn('No workspace here, so only global notes', 'Open a file in a repository, or :cd to a project.')
+  end
+  for _, store in ipairs(report.stores) do
+    if store.healthy then
+      health.ok(('%s notes: %d, in %s'):format(store.scope, store.notes, store.path))
+    end
   end
   for _, problem in ipairs(report.problems) do
     health.warn(problem)
   end
-  health.info(report.text)
+  health.info('Settings: ' .. vim.fs.joinpath(report.folders.config, 'config.toml'))
+  health.info(('Logs: %s and %s'):format(report.folders.log, vim.lsp.log.get_filename()))
 end
 
 function M.check()

@@ -72,6 +72,13 @@ local function when_ready(client, proceed)
   end, 20)
 end
 
+---What to send as the workspace outside any project. Left out, it would mean the first open folder.
+local function nowhere(client, scope)
+  if next(client.workspace_folders or {}) and scope ~= 'global' and scope ~= 'scratch' then
+    return vim.fn.getcwd()
+  end
+end
+
 ---@param folder string?
 ---@param operation string
 ---@param arguments table?
@@ -97,9 +104,8 @@ function M.call(folder, operation, arguments, on_result)
 
   when_ready(client, function()
     M.open_folder(client, folder)
-    -- Left out, the workspace would default to the first open folder, which is some other project.
-    local place = folder or (next(client.workspace_folders or {}) and vim.fn.getcwd()) or nil
-    local argument = vim.tbl_extend('keep', vim.empty_dict(), arguments or {}, { workspace = place })
+    local argument = vim.tbl_extend('force', vim.empty_dict(), arguments or {})
+    argument.workspace = argument.workspace or folder or nowhere(client, argument.scope)
     local params = { command = 'keepline.' .. operation, arguments = { argument } }
     local sent = client:request('workspace/executeCommand', params, function(err, result)
       finish(M.result(err, result))

@@ -54,7 +54,14 @@ end
 function M.report(result)
   local broken = result.code == 'failed' or result.code == 'storage'
   local levels = vim.log.levels
-  M.notify(result.row, result.ok and levels.INFO or broken and levels.ERROR or levels.WARN)
+  local row = result.row
+  if #(result.similar or {}) > 0 then
+    row = row .. say(' · like another note; see :Keepline tidy', ' · 与另一条笔记相似，见 :Keepline tidy')
+  end
+  if #(result.displaced or {}) > 0 then
+    row = row .. say(' · %d moved to overflow', ' · %d 条移入溢出区', #result.displaced)
+  end
+  M.notify(row, result.ok and levels.INFO or broken and levels.ERROR or levels.WARN)
 end
 
 ---@async

@@ -100,16 +100,22 @@ function Invocation:list(status)
   return self:fetch('memory_list', { status = status, scope = self:scope(), limit = PICKER_SIZE })
 end
 
----The note that a command is about: the id typed, else the note in this buffer, else the user's pick.
+---@return string? id Of the note that the buffer shows.
+function Invocation:shown_note()
+  return vim.tbl_get(vim.b[self.buf], 'keepline_note', 'id')
+end
+
+---@return string? id The one typed, else the one shown.
+function Invocation:named_note()
+  return self.text ~= '' and self.text or self:shown_note()
+end
+
+---The note that a command is about, which the user picks unless it is named.
 ---@async
 ---@param status? string Which notes to pick from.
 ---@return string? id
 function Invocation:note_id(status)
-  if self.text ~= '' then
-    return self.text
-  end
-  local open = vim.b[self.buf].keepline_note
-  return open and open.id or Invocation.pick(self:list(status))
+  return self:named_note() or Invocation.pick(self:list(status))
 end
 
 function Invocation:open(id)

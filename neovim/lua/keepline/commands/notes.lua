@@ -34,16 +34,21 @@ local function forget(invocation)
   change(invocation, 'memory_forget', { id = invocation:note_id() })
 end
 
-local function restore(invocation)
-  local id = invocation.text ~= '' and invocation.text or vim.tbl_get(vim.b[invocation.buf], 'keepline_note', 'id')
-  local archive = not id and invocation:list('all')
-  if archive then
-    archive.notes = vim.tbl_filter(function(note)
-      return note.status ~= 'active'
-    end, archive.notes)
-    archive.row = say('memory · %d archived', '记忆 · 已归档 %d 条', #archive.notes)
-    id = Invocation.pick(archive)
+---@return keepline.Result? archive
+local function archived(invocation)
+  local notes = {}
+  for _, status in ipairs({ 'forgotten', 'expired', 'superseded' }) do
+    local result = invocation:list(status)
+    if not result then
+      return nil
+    end
+    vim.list_extend(notes, result.notes)
   end
+  return { ok = true, row = say('memory · %d archived', '记忆 · 已归档 %d 条', #notes), notes = notes }
+end
+
+local function restore(invocation)
+  local id = invocation:named_note() or Invocation.pick(archived(invocation))
   change(invocation, 'memory_restore', { id = id })
 end
 
@@ -79,8 +84,7 @@ end
 
 ---Follow one of the open note's links: the one with the given title, else the user's pick.
 local function links(invocation)
-  local current = vim.b[invocation.buf].keepline_note
-  local id = current and current.id or Invocation.pick(invocation:list())
+  local id = invocation:shown_note() or Invocation.pick(invocation:list())
   local result = id and invocation:fetch('memory_get', { id = id })
   if not result then
     return

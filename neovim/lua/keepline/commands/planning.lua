@@ -41,13 +41,10 @@ local function review(invocation)
   local function open()
     invocation:open(todo.memoryId)
   end
-  ui.menu(
-    todo.content,
-    {
-      { say('Mark as done', '标为完成'), complete },
-      todo.memoryId and { say('Open its note', '打开笔记'), open },
-    }
-  )
+  ui.menu(todo.content, {
+    { say('Mark as done', '标为完成'), complete },
+    todo.memoryId and { say('Open its note', '打开笔记'), open },
+  })
 end
 
 ---A todo added from a note's buffer links to that note.
@@ -57,7 +54,7 @@ local function add(invocation)
     content = content or invocation.text,
     period = invocation.flags['--week'] and 'week' or invocation.flags['--month'] and 'month' or nil,
     periodDate = date,
-    memoryId = vim.tbl_get(vim.b[invocation.buf], 'keepline_note', 'id'),
+    memoryId = invocation:shown_note(),
   })
 end
 

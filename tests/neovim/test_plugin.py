@@ -1,0 +1,45 @@
+"""Real Neovim against the real server. Each scenario's assertions are in scenarios/."""
+
+import re
+
+import pytest
+
+from support import KEEPLINE, ROOT, missing
+
+
+def test_the_readme_snippet_saves_keeps_and_finds_after_a_restart(neovim):
+    snippet = re.search(r"```lua\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    neovim.play("readme_first_run", init=snippet, plugins=())
+    neovim.play("readme_second_run", init=snippet, plugins=())
+
+
+@pytest.mark.parametrize(
+    "scenario", ["notes", "suggestions", "anchors", "upkeep", "one_server", "no_program", "bridge"]
+)
+def test_scenario(neovim, scenario):
+    neovim.play(scenario)
+
+
+async def test_what_an_mcp_assistant_saves_and_suggests_reaches_a_running_editor(neovim, project, memory):
+    try:
+        from mcp import Client, StdioServerParameters
+    except ImportError:
+        missing("the mcp extra is not installed")
+    editor = neovim.start("from_mcp")
+    assert editor.stdout.readline() == "ready\n", editor.stdout.read()
+
+    server = StdioServerParameters(
+        command=KEEPLINE[0], args=[*KEEPLINE[1:], "mcp"], cwd=project, env=neovim.environment
+    )
+    async with Client(server) as assistant:
+        await assistant.call_tool("memory_save", {"title": "Mail relay", "summary": "The relay on port 2525"})
+        await assistant.call_tool("memory_suggest", {"title": "Staging port", "summary": "Staging on 8443"})
+    (project / "finished").touch()
+
+    neovim.finish(editor)
+    assert sorted(memory.titles()) == ["Mail relay", "Staging port"]
+
+
+def test_every_subcommand_is_in_the_help_and_the_manual(neovim):
+    neovim.environment["REPOSITORY"] = str(ROOT)
+    neovim.play("documented")
