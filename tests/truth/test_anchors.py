@@ -183,6 +183,8 @@ def test_a_mention_outlives_its_file_but_not_its_text(tree):
     (tree / "net.py").unlink()
     assert anchor(tree, text="Still net.py", previous=anchors) == anchors
     assert anchor(tree, text="Nothing now", previous=anchors) == ()
+    assert anchor(tree, "net.py", text="Still net.py", previous=anchors) == anchors
+    assert anchor(tree, "net.py", text="Nothing now", previous=anchors) == (Anchor("net.py"),)
 
 
 def test_mentions_stay_within_the_limit_on_files(tree):

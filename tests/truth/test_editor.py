@@ -47,6 +47,7 @@ def test_lenses_and_hover_follow_the_code_and_their_commands_work(start_server, 
         "value": "Retry $(bug) pause\nOne second\n![x](https://example.com/x.png) [2J",
     }
     assert hover(server, file, 3) is None
+    assert lenses(server, file)[0]["data"] == {"lastLine": 6}
 
     file.write_text(REWRITTEN)
     assert titles(server, file) == [(3, "Retry $ (bug) pause · outdated: retry was rewritten")]

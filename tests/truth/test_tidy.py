@@ -141,6 +141,19 @@ def test_the_user_may_keep_the_other_note_and_restore_the_loser(memory):
     assert set(only(memory, "conflict")["ids"]) == {proposed, other}
 
 
+def test_applying_does_what_was_shown_though_use_has_tipped_the_balance(memory, travel):
+    older = memory.save(*PNPM)
+    travel(hours=1)
+    memory.save(*NPM)
+    shown = only(memory, "conflict")
+    assert shown["reason"] == "npm against pnpm; the first is newer"
+    for _ in range(9):
+        memory.ok("memory_read", id=older)
+    assert only(memory, "conflict")["ids"][0] == older
+    memory.ok("memory_tidy", apply=[shown["proposalId"]])
+    assert memory.titles() == [NPM[0]]
+
+
 @pytest.mark.parametrize("change", ["memory_forget", "memory_erase", "memory_update"])
 def test_a_stale_proposal_is_refused_with_the_rest_of_its_call(memory, change):
     first = memory.save(*PNPM)

@@ -71,9 +71,11 @@ def _lenses(context: Context, placed: Placed, workspace: str | None) -> list[typ
     }
     argument = {"id": placed.note.id, "workspace": workspace}
     return [
-        # VS Code would draw `$(name)` as an icon.
         types.CodeLens(
-            types.Range(start, start), types.Command(title.replace("$(", "$ ("), PREFIX + name, arguments=[argument])
+            types.Range(start, start),
+            # VS Code would draw `$(name)` as an icon.
+            types.Command(title.replace("$(", "$ ("), PREFIX + name, arguments=[argument]),
+            data={"lastLine": placed.lines[1] - 1},
         )
         for name, title in commands.items()
     ]

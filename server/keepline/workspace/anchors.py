@@ -31,9 +31,11 @@ def anchors_for(
         given = [anchor for anchor in previous if not anchor.mentioned]
     else:
         given = [_given(workspace, spec.strip(), previous) for spec in files if spec.strip()]
-    anchors = {anchor.spec: anchor for anchor in given if not anchor.mentioned}
+    in_text = list(mentioned(workspace, text, previous))
+    # A client may send back all of a note's `files`. A mention among them stays one for as long as the text has it.
+    anchors = {anchor.spec: anchor._replace(mentioned=False) for anchor in given if anchor not in in_text}
     covered = {path for anchor in anchors.values() for path in paths_of(anchor)}
-    for anchor in mentioned(workspace, text, previous):
+    for anchor in in_text:
         if anchor.path not in covered and len(anchors) < MAX_ITEMS:
             anchors.setdefault(anchor.spec, anchor)
     return tuple(anchors.values())

@@ -38,9 +38,23 @@ def judge(first: Reading, second: Reading, *, meaning: float | None = None, marg
         closeness, needed = closeness + _MEANING_SHARE * (meaning - closeness), _CLOSE_WITH_MEANING
     if closeness < needed + margin or _are_siblings(first, second):
         return None
-    if reason := _disagreement(first, second):
+    if reason := disagreement(first, second):
         return Likeness("conflict", reason, closeness)
     return Likeness("duplicate", Phrase("they seem to say the same", "内容似乎相同"), closeness)
+
+
+def disagreement(first: Reading, second: Reading) -> Phrase | None:
+    """What two summaries of one subject differ in, naming the first one's side first."""
+    known = lexicon()
+    stated = [[word for word in one.summary if word.term in one.affirmed] for one in (first, second)]
+    if rivals := _opposed(stated[0], stated[1], known.rivals):
+        return _versus(rivals[0].spelling, rivals[1].spelling)
+    ours, theirs = _unmatched(first.amounts, second.amounts), _unmatched(second.amounts, first.amounts)
+    if ours and theirs:
+        return _versus(ours[0].spelling, theirs[0].spelling)
+    if _denies(first, second) or _denies(second, first):
+        return Phrase("one rules out what the other says", "一条否定了另一条的说法")
+    return _swapped_name(first, second) or _swapped_words(first, second)
 
 
 def are_comparable(first: Note, second: Note) -> bool:
@@ -110,7 +124,7 @@ def _restates(first: Reading, second: Reading) -> bool:
         len(one.summary) + len(one.amounts) >= 3 and all(word.senses & other.senses for word in one.summary)
         for one, other in ((first, second), (second, first))
     )
-    return any(is_repeated) and not _disagreement(first, second)
+    return any(is_repeated) and not disagreement(first, second)
 
 
 def _differing_parts(first: Words, second: Words) -> tuple[Words, Words]:
@@ -125,19 +139,6 @@ def _differing_parts(first: Words, second: Words) -> tuple[Words, Words]:
 def _has_own_word(words: Words, other: Reading, frame: set[str]) -> bool:
     echoes = {sense for word in other.title + other.summary if word.term not in frame for sense in word.senses} | frame
     return any(word.senses.isdisjoint(echoes) and word.term not in lexicon().generic for word in words)
-
-
-def _disagreement(first: Reading, second: Reading) -> Phrase | None:
-    known = lexicon()
-    stated = [[word for word in one.summary if word.term in one.affirmed] for one in (first, second)]
-    if rivals := _opposed(stated[0], stated[1], known.rivals):
-        return _versus(rivals[0].spelling, rivals[1].spelling)
-    ours, theirs = _unmatched(first.amounts, second.amounts), _unmatched(second.amounts, first.amounts)
-    if ours and theirs:
-        return _versus(ours[0].spelling, theirs[0].spelling)
-    if _denies(first, second) or _denies(second, first):
-        return Phrase("one rules out what the other says", "一条否定了另一条的说法")
-    return _swapped_name(first, second) or _swapped_words(first, second)
 
 
 def _denies(one: Reading, other: Reading) -> bool:

@@ -143,6 +143,8 @@ def _signed_words(text: str) -> Iterator[tuple[Word, bool]]:
 @lru_cache(maxsize=16384)
 def _words(run: str) -> tuple[Word, ...]:
     """Unspaced text is cut at the longest known word, and otherwise into characters."""
+    if run.isdigit():
+        return (_word(run, ()),)
     if run < _UNSPACED_FROM:
         return (_word(run, [concept for _, _, concepts in english_concepts([stem(run)]) for concept in concepts]),)
     known = lexicon().terms

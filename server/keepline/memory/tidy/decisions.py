@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from keepline.memory.context import Context
 from keepline.memory.tidy import changes
-from keepline.memory.tidy.proposals import Proposal, Survey, pair_key, survey
+from keepline.memory.tidy.proposals import Proposal, Survey, pair_key, survey, variants
 from keepline.memory.working_set import make_room
 from keepline.store.database import Store
 from keepline.store.tidy import TidyRecords
@@ -38,7 +38,8 @@ def decide(context: Context, choices: Choices) -> tuple[Outcome, Survey]:
     ids = [*choices.apply, *choices.ignore, *choices.undo]
     if len(set(ids)) < len(ids):
         raise Refusal("invalid", "a proposal is in two of apply, ignore and undo", "同一项建议不能同时有两种处理")
-    current = {proposal.id: proposal for proposal in survey(context).proposals} if ids != [*choices.undo] else {}
+    proposals = survey(context).proposals if choices.apply or choices.ignore else []
+    current = {variant.id: variant for proposal in proposals for variant in variants(proposal)}
     to_apply = _with_keepers(_chosen(context, choices.apply, current, TidyRecords.applied), choices.keep)
     to_ignore = _chosen(context, choices.ignore, current, TidyRecords.is_ignored)
     _undo_all(context, choices.undo)

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from keepline import clock
 from keepline.memory.context import Context
+from keepline.memory.likeness.judge import disagreement
+from keepline.memory.likeness.reading import read
 from keepline.memory.tidy.merging import merged
 from keepline.memory.tidy.pairs import Pair, compare
 from keepline.model import SEARCHABLE, Note
@@ -74,6 +76,13 @@ def _survey(context: Context, store: Store) -> Survey:
     return Survey(proposals, len(notes), comparison.embedded, hidden, unmergeable)
 
 
+def variants(proposal: Proposal) -> Iterator[Proposal]:
+    """The proposal with each of its notes as the one that stays. Mere use can change which is proposed."""
+    for keeper in proposal.notes:
+        others = (note for note in proposal.notes if note is not keeper)
+        yield _proposal(proposal.kind, (keeper, *others), proposal.reason)
+
+
 def pair_key(first: Note, second: Note) -> str:
     return _digest("pair", (first, second))
 
@@ -84,7 +93,8 @@ def _conflicts(pairs: Sequence[Pair], notes: Mapping[str, Note], now: float) -> 
         if likeness.relation == "conflict" and max(seen[first], seen[second]) < _MOST_CONFLICTS:
             seen.update((first, second))
             winner, loser, why = _settled(notes[first], notes[second], now)
-            reason = Phrase(f"{likeness.reason.en}; the first {why.en}", f"{likeness.reason.zh}；第一条{why.zh}")
+            what = disagreement(*(read(note.title, note.summary) for note in (winner, loser))) or likeness.reason
+            reason = Phrase(f"{what.en}; the first {why.en}", f"{what.zh}；前者{why.zh}")
             yield _proposal("conflict", (winner, loser), reason)
 
 
@@ -99,7 +109,7 @@ def _settled(first: Note, second: Note, now: float) -> tuple[Note, Note, Phrase]
     for lead, needed, why in leads:
         if abs(lead) > needed:
             return (older, newer, why) if lead > 0 else (newer, older, why)
-    return newer, older, Phrase("is newer", "更新")
+    return newer, older, Phrase("is newer", "较新")
 
 
 def _confidence(note: Note) -> float:
@@ -119,7 +129,7 @@ def _duplicates(
         is_clique = all(frozenset((one.id, other.id)) in alike for one in ours for other in theirs)
         if not is_clique or len(ours) + len(theirs) > _MOST_MERGED:
             continue
-        group = tuple(sorted(ours + theirs, key=lambda note: (-importance(note, now), note.created, note.id)))
+        group = tuple(sorted(ours + theirs, key=lambda note: (-round(importance(note, now), 1), note.created, note.id)))
         if merged(group[0], group[1:]):
             groups |= dict.fromkeys((note.id for note in group), group)
             reasons[group[0].id] = likeness.reason
@@ -140,8 +150,8 @@ def _reviews(context: Context, notes: Mapping[str, Note], now: float) -> Iterato
 
 
 def _proposal(kind: Kind, notes: tuple[Note, ...], reason: Phrase) -> Proposal:
-    # A conflict's id names its winner too: applying it must do what the user was shown.
-    return Proposal(_digest(kind + (notes[0].id if kind == "conflict" else ""), notes), kind, notes, reason)
+    # The id names the note that stays: applying it must do what the user was shown.
+    return Proposal(_digest(kind + notes[0].id, notes), kind, notes, reason)
 
 
 def _digest(label: str, notes: Sequence[Note]) -> str:
