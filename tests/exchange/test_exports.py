@@ -175,6 +175,14 @@ def test_every_format_imports_back_whatever_the_text(memory, other, notes, form,
     assert memory.ok("memory_import", path=path)["unchanged"] == len(HOSTILE)
 
 
+def test_markdown_keeps_a_notes_files_wherever_it_is_imported(memory, other, write, notes):
+    write("web/relay.py", "def send(): ...\n")
+    memory.save("Relay", files=["web/relay.py#send"], pinned=True, kind="pitfall")
+    other.ok("memory_import", path=memory.ok("memory_export", format="markdown", output="out")["output"])
+    relay = notes(other)["Relay"]
+    assert (relay["files"], relay["pinned"], relay["kind"]) == (["web/relay.py#send"], True, "pitfall")
+
+
 def test_no_cell_is_a_formula(memory):
     for note in HOSTILE:
         memory.ok("memory_save", **note)

@@ -45,6 +45,12 @@ def test_the_mcp_servers_graph(take, notes, token):
     assert database["body"] == "- UTC times"
 
 
+@pytest.mark.parametrize("wrap", [lambda entity: [entity], lambda entity: {"entities": [entity], "relations": []}])
+def test_the_same_graph_as_one_json_document(take, notes, wrap):
+    take(wrap({"name": "Release", "entityType": "procedure", "observations": ["From trunk"]}), "graph.json")
+    assert notes()["Release"]["body"] == "- From trunk"
+
+
 def test_a_lite_memory_store(memory, write, notes):
     entries = [
         {"id": "a1", "title": "Relay", "summary": "Port 2525", "kind": "pitfall", "tags": ["mail"], "hits": 3}

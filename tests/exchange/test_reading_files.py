@@ -21,6 +21,8 @@ def link(path, target):
     [
         (TEXT.encode("utf-8-sig").replace(b"\n", b"\r\n"), None),
         (TEXT.replace("\n", "\r").encode(), None),
+        (TEXT.replace("\n", " \n").replace("- ", "-\xa0").replace("---\xa0", "---").encode(), None),
+        (TEXT.replace("pytest", "\x1b[32mpytest\x1b[0m").encode(), None),
         (TEXT.encode("utf-16"), None),
         (TEXT.encode("utf-16-be"), None),
         (TEXT.encode("utf-32"), None),
@@ -45,7 +47,7 @@ def test_other_encodings_give_the_same_notes(take, data, encoding):
         ("a.json", b'{"format": "keepline", "version": 2, "notes": []}', "upgrade"),
         ("a.json", b'{"notes": {"title": "A"}}', "should be a list"),
         ("a.json", b"[" * 100_000, "nested"),
-        ("a.jsonl", b'{"type":"entity","name":"A"}\n{"type":', "line 2"),
+        ("a.jsonl", b'{"type":"entity","name":"A","entityType":""}\n{"type":', "line 2"),
         ("a.csv", b"name,port\nrelay,25\n", "title and summary"),
         ("a.csv", b'title,summary\nA,B\n"C,D\n', "line 3"),
         ("a.xml", b"<keepline><note>", "well-formed"),
@@ -66,6 +68,10 @@ def test_missing_oversized_and_unknown(memory, write):
     assert memory.call("memory_import", path="big.md")["code"] == "too_large"
     assert memory.call("memory_import", path="gone.md")["code"] == "not_found"
     assert "encoding is unknown" in memory.call("memory_import", path="a.md", encoding="rot13")["row"]
+
+
+def test_an_empty_file_is_said_to_be(take):
+    assert take("\n")["row"] == "memory · imported 0 notes · there are no rules or notes in it"
 
 
 def test_in_a_folder_the_other_files_go_in(memory, write):

@@ -78,6 +78,11 @@ def test_orders_stay_in_the_body():
     assert "Do not touch the vendor folder\n\nYou must run make vendor." in found[0].body
 
 
+def test_a_summary_does_not_address_the_reader():
+    found = parsed("## Style\nYou consistently use tabs.\n## Persona\nYou are an expert in Rust.\n")
+    assert [note.summary for note in found] == ["Use of tabs", "Assistant's role: expert in Rust"]
+
+
 def test_rules_inside_tags_are_read_as_markdown():
     text = "<guidelines>\n## Naming\n- kebab-case files\n</guidelines>\n\n"
     text += "<release_steps>\n1. Tag\n2. Push\n</release_steps>\n"
@@ -113,6 +118,11 @@ def test_a_long_example_is_split_into_whole_fences():
     assert words(code) <= words(" ".join(note.body for note in found))
 
 
+def test_a_long_run_of_titles_is_a_list():
+    found = parsed("".join(f"Topic Number {n}\n" for n in range(1200)))
+    assert sum(note.body.count("Topic Number") for note in found) >= 1200
+
+
 def test_titles_never_collide_with_each_other_or_with_the_users(take, notes, memory):
     own = memory.save("Testing", "My own note")
     take("# Web\n## Testing\nVitest runs them.\n# API\n## Testing\nPytest runs them.\n## testing\nSlowly.\n")
@@ -140,6 +150,7 @@ def test_a_folders_own_rules_belong_to_that_folder(write, memory):
         ("## CI\n- Runs on push\n  - token {}\n  - Caches wheels\n", 3),
         ("## CI\nRuns on push.\nThe token is {}.\nCaches wheels too.\n", 3),
         ("## CI\nRuns on push:\n```sh\nexport TOKEN={}\n# Caches wheels\n```\n", 4),
+        ("## CI\n```\nTOKEN={}\nRUNS_ON_PUSH_CACHES=wheels\n```\n", 3),
         ("## CI\n| Step | Value |\n|-|-|\n| Runs on push | 1 |\n| Auth | {} |\n| Caches wheels | 2 |\n", 5),
         ("## Runs on push\n## {}\nCaches wheels.\n", 2),
         ("---\nglobs: *.yml\ndescription: {}\n---\nRuns on push. Caches wheels.\n", 3),

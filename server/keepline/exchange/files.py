@@ -30,9 +30,10 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             f"第 {line} 行不是 {expected} 文本，请另存为 UTF-8，或指定编码（--encoding gbk）",
         ) from None
     if "\x00" in text:
+        line = text.count("\n", 0, text.index("\x00")) + 1
         raise unreadable(
-            "it is binary, or text in an encoding that must be named (--encoding utf-16-le)",
-            "这是二进制文件，或需要指定编码（--encoding utf-16-le）",
+            f"line {line} holds a NUL byte; the file is binary, or needs its encoding named (--encoding utf-16-le)",
+            f"第 {line} 行含有 NUL 字节；这是二进制文件，或需要指定编码（--encoding utf-16-le）",
         )
     # Files joined with `cat` or `copy` carry a byte-order mark at each seam, and DOS's end-of-file mark.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -54,7 +54,7 @@ def parse_json(text: str) -> Any:
 
 def read_json(document: Any, text: str, origin: Origin) -> Harvest:
     """`document` is `text`, parsed. A bare list is taken as the notes."""
-    lines = _lines_of_elements(text)
+    lines = lines_of_elements(text)
     if isinstance(document, list):
         return read_notes(zip(lines[""], document, strict=True), origin)
     _check_envelope(document)
@@ -84,7 +84,7 @@ def _check_envelope(document: Any) -> None:
             raise unreadable(f"{key} should be a list", f"{key} 应为列表")
 
 
-def _lines_of_elements(text: str) -> dict[str, list[int]]:
+def lines_of_elements(text: str) -> dict[str, list[int]]:
     """For valid JSON, the line on which each element of each top-level list starts; "" is the document itself."""
     skip_value = json.JSONDecoder().raw_decode
     lines: dict[str, list[int]] = {}

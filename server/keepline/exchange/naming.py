@@ -27,6 +27,8 @@ _SUMMARY = 110
 _LISTED = 8
 _ROLE = re.compile(r"(?i)(?:(?:you are|you['’]re|act as) (?:also )?(?:an? |the )?|你是一?[个位名]?)(.+)")
 _FIRM_OPENING = re.compile(r"(?i)(?:always|never) \w+ \w")
+# "You can disable…" and "You consistently use…" are orders too, once the "you" is gone.
+_YOU = re.compile(r"(?i)^you (?:(?:can|may|will) (?!not)(?:also )?|\w+ly (?=\w)|(?=use |keep |write |follow |prefer ))")
 _COMMENT = re.compile(r"(?:#|//|--)\s+(.*\w.*)")
 _SHELLS = ("bash", "sh", "shell", "zsh", "console", "powershell")
 
@@ -100,7 +102,7 @@ def _subject(rule: Rule) -> str:
     if rule.label:
         return noun_phrase(rule.label)
     if statement := _statement(block):
-        return _role(statement, _TITLE) or balanced(headline(statement)[0])
+        return _role(statement, _TITLE) or balanced(headline(_YOU.sub("", statement))[0])
     return _subject(rule.children[0]) if rule.children else ""
 
 
@@ -160,7 +162,7 @@ def _reworded(statement: str) -> str:
     """An order as a noun phrase. Chinese drops its subject anyway, so only a plain command needs rewording."""
     if not statement or (is_chinese(statement) and not is_order(statement)):
         return statement
-    return _role(statement, _SUMMARY) or balanced(headline(statement)[1])
+    return _role(statement, _SUMMARY) or balanced(headline(_YOU.sub("", statement))[1])
 
 
 def _role(statement: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from keepline.exchange.blocks import blocks_of
 from keepline.exchange.fields import Fields
 from keepline.exchange.files import lies_within, read_text, unreadable
 from keepline.exchange.harvest import Harvest, Origin, Skip
+from keepline.exchange.records import read_each
 from keepline.exchange.rules import new_note, topic_items
 from keepline.exchange.screening import screened_blocks, visible
 from keepline.guard.screen import screen
@@ -16,26 +18,36 @@ from keepline.model import MAX_ITEMS, Note
 from keepline.wording import Phrase, Refusal, one_line
 
 
-def read_graph(text: str, origin: Origin) -> Harvest:
-    """The MCP reference memory server's file: a line for each entity and each relation. An entity is a note."""
+def graph_lines(text: str) -> Iterator[tuple[int, Any]]:
+    """The MCP reference memory server's file has a line for each entity and each relation."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield number, json.loads(line)
+            except (ValueError, RecursionError):
+                raise unreadable(f"line {number} is not valid JSON", f"第 {number} 行不是有效的 JSON") from None
+
+
+def is_graph_record(record: Any) -> bool:
+    return isinstance(record, dict) and bool({"entityType", "observations", "relationType"} & set(record))
+
+
+def read_graph(records: Iterable[tuple[int, Any]], origin: Origin) -> Harvest:
+    """An entity is a note, and a relation is a line in it that links to another."""
     entities: dict[str, tuple[int, str]] = {}
     facts: dict[str, list[str]] = defaultdict(list)
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            record = Fields(json.loads(line), origin.redact)
-            if record.choice("type", ("entity", "relation")) == "relation":
-                entities.setdefault(record.text("from"), (number, ""))
-                facts[record.text("from")].append(f"{record.text('relationType')} [[{record.text('to')}]]")
-            else:
-                entities[record.text("name")] = (number, one_line(record.text("entityType")))
-                facts[record.text("name")][:0] = record.passages("observations")
-        except (ValueError, RecursionError, Refusal):
-            raise unreadable(
-                f"line {number} is not an entity or a relation in JSON", f"第 {number} 行不是 JSON 格式的实体或关系"
-            ) from None
+
+    def gather(given: Any, number: int) -> None:
+        record = Fields(given, origin.redact)
+        if record.text("from"):
+            entities.setdefault(record.text("from"), (number, ""))
+            facts[record.text("from")].append(f"{record.text('relationType')} [[{record.text('to')}]]")
+        else:
+            entities[record.text("name")] = (number, one_line(record.text("entityType")))
+            facts[record.text("name")][:0] = record.passages("observations")
+
     harvest = Harvest()
+    read_each(records, gather, origin, harvest)
     for name, (number, entity_type) in entities.items():
         given = new_note(entity_type)._replace(title=name, tags=(entity_type,) if entity_type else ())
         body = "".join("- " + fact.replace("\n", "\n  ") + "\n" for fact in facts[name])

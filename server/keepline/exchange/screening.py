@@ -12,13 +12,15 @@ from keepline.guard.screen import screen
 from keepline.wording import Phrase, Refusal, printable, storable
 
 _WINDOW = 40  # blocks that are searched at once
-# Joiners spell some scripts and emoji, but only a hidden message needs a run of them, or tag characters.
-_HIDDEN = re.compile(r"[\u200b-\u200f\u2060-\u2064]{4,}|[\U000e0000-\U000e007f]{8,}")
-_REST_OF_VALUE = re.compile(r"[^\n]*(?:\n[ \t\"']*[\w+/=-]{16,}[\"',;\\ ]*$)*", re.MULTILINE)
+# Colour codes, and hidden messages: joiners spell some scripts and emoji, but never in long runs.
+_HIDDEN = re.compile(r"[\u200b-\u200f\u2060-\u2064]{4,}|[\U000e0000-\U000e007f]{8,}|\x1b\[[\d;]*m")
+_REST_OF_VALUE = re.compile(r"[^\n]*(?:\n[ \t\"']*[A-Za-z0-9+/]{24,}=*[\"',;\\ ]*$)*", re.MULTILINE)
 
 
 def visible(text: str) -> str:
-    return _HIDDEN.sub("", printable(storable(text)))
+    """What a reader would see. A pasted no-break space is a plain one, or it would undo a bullet or a heading."""
+    text = printable(_HIDDEN.sub("", storable(text))).replace("\xa0", " ")
+    return "\n".join(line.rstrip() for line in text.split("\n"))
 
 
 def screened_blocks(blocks: Sequence[Block], origin: Origin, harvest: Harvest) -> Iterator[Block]:

@@ -91,12 +91,17 @@ def rules_of(blocks: Iterable[Block]) -> list[Rule]:
         if block.shape == "mark" and open_rules and _has_room(open_rules[-1], block):
             open_rules[-1].marks.append(block)
             continue
-        while open_rules and not _belongs(block, open_rules[-1]):
+        while open_rules and (_is_chained(block, open_rules) or not _belongs(block, open_rules[-1])):
             open_rules.pop()
         rule = Rule(block)
         (open_rules[-1].children if open_rules else rules).append(rule)
         open_rules.append(rule)
     return rules
+
+
+def _is_chained(block: Block, open_rules: Sequence[Rule]) -> bool:
+    """Lines that each look like a title are a list, not a ladder of subtitles."""
+    return [block.shape, *(rule.block.shape for rule in open_rules[-2:])] == ["text"] * 3
 
 
 def _has_room(rule: Rule, mark: Block) -> bool:

@@ -19,7 +19,7 @@ _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules", ".clinerules", 
 _DATA = (".json", ".jsonl")
 _NOT_THE_USERS = {".git", ".hg", ".svn", "node_modules", ".venv", "venv", "__pycache__", ".tox", "site-packages"}
 _PER_FOLDER_RULES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", ".cursorrules")
-_GRAPH = re.compile(r'\s*\{(?=[^\n]*"type"\s*:\s*"(?:entity|relation)")(?![^\n]*"notes"\s*:)')
+_GRAPH = re.compile(r'\s*\{(?=[^\n]*"(?:entityType|relationType|observations)"\s*:)(?![^\n]*"(?:notes|entities)"\s*:)')
 _OUR_JSON = re.compile(r'\s*\{\s*"format"\s*:\s*"keepline"')
 _IMPORT = re.compile(r"(?<![^\s(])@([\w~./-][\w./-]*)")
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
@@ -49,7 +49,7 @@ def harvest_from(path: Path, reading: Reading, advance: Advance) -> Harvest:
         if real(file) not in seen:
             seen.add(real(file))
             try:
-                queue += _read_file(file, bounds, reading, harvest, named=file == path)
+                queue += _read_file(file, bounds, reading, harvest)
             except Refusal as refusal:
                 if file == path:
                     raise _about(path, reading, refusal) from None
@@ -68,16 +68,15 @@ def shown(path: Path, root: Path | None) -> str:
     return text
 
 
-def _read_file(file: Path, bounds: Path, reading: Reading, harvest: Harvest, *, named: bool) -> list[Path]:
+def _read_file(file: Path, bounds: Path, reading: Reading, harvest: Harvest) -> list[Path]:
     """Add one file to the harvest, and return those that it imports."""
     text = read_text(file, reading.encoding)
     origin = _origin(real(file), reading)
     suffix = file.suffix.lower()
     if suffix not in _MARKDOWN and _GRAPH.match(text):
-        harvest.add(peers.read_graph(text, origin))
+        harvest.add(peers.read_graph(peers.graph_lines(text), origin))
     elif suffix in _DATA or _OUR_JSON.match(text):
-        if named or file.name == "index.json" or _OUR_JSON.match(text):
-            harvest.add(_read_json(file, text, origin))
+        harvest.add(_read_json(file, text, origin))
     elif suffix in (".csv", ".tsv"):
         harvest.add(tabular.read_csv(text, origin))
     elif suffix == ".xml":
@@ -98,6 +97,12 @@ def _read_json(file: Path, text: str, origin: Origin) -> Harvest:
     document = json_format.parse_json(text)
     if isinstance(document, dict) and isinstance(document.get("entries"), list | dict):
         return peers.read_lite_memory(document, file.parent, origin)
+    # The memory server's graph as its `read_graph` tool prints it, or its lines wrapped up as a list.
+    lists = document if isinstance(document, dict) else {"": document}
+    graph = [key for key in ("", "entities", "relations") if isinstance(lists.get(key), list)]
+    if any(peers.is_graph_record(record) for key in graph for record in lists[key][:1]):
+        lines = json_format.lines_of_elements(text)
+        return peers.read_graph([pair for key in graph for pair in zip(lines[key], lists[key], strict=True)], origin)
     return json_format.read_json(document, text, origin)
 
 
@@ -117,10 +122,8 @@ def _files_in(folder: Path, harvest: Harvest, reading: Reading) -> Iterator[Path
         harvest.skipped.append(Skip(shown(Path(error.filename), reading.root), 0, reason))
 
     for here, folders, names in os.walk(folder, onerror=report):
-        if "index.json" in names and {"entries", "archive"} & set(folders):
+        if "index.json" in names and _is_lite_index(Path(here, "index.json")):
             folders[:] = set(folders) - {"entries", "archive"}  # the index's reader takes those
-        elif "index.json" in names:
-            names.remove("index.json")
         folders[:] = sorted(set(folders) - _NOT_THE_USERS)
         # Copilot's memories are free text under any name.
         free_text = "memory-tool" in Path(here).parts or Path(here).name == ".clinerules"
@@ -129,19 +132,28 @@ def _files_in(folder: Path, harvest: Harvest, reading: Reading) -> Iterator[Path
             path = Path(here, name)
             if not lies_within(path, folder):
                 harvest.skipped.append(Skip(shown(path, reading.root), 0, _OUTSIDE))
-            elif name not in folders and (not name.lower().endswith(_DATA) or _may_be_a_memory(path)):
+            elif name not in folders and (not name.lower().endswith(_DATA) or _is_a_memory(path)):
                 yield path
 
 
-def _may_be_a_memory(file: Path) -> bool:
+def _is_a_memory(file: Path) -> bool:
     """Most JSON in a folder is somebody else's, and no concern of ours even if it is broken."""
-    if file.name == "index.json":
-        return True
-    try:
-        text = read_text(file)
-    except Refusal:
+    text = _text_or_nothing(file)
+    return bool(_GRAPH.match(text) or _OUR_JSON.match(text)) or _is_lite_index(file)
+
+
+def _is_lite_index(file: Path) -> bool:
+    if file.name != "index.json":
         return False
-    return bool(_GRAPH.match(text) or _OUR_JSON.match(text))
+    text = _text_or_nothing(file)
+    return '"entries"' in text and ('"cwd"' in text or file.with_name("entries").is_dir())
+
+
+def _text_or_nothing(file: Path) -> str:
+    try:
+        return read_text(file)
+    except Refusal:
+        return ""
 
 
 def _check_link(path: Path, reading: Reading) -> None:

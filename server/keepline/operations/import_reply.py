@@ -43,6 +43,8 @@ def _row(imported: Imported, fields: dict[str, Any], *, dry_run: bool) -> Phrase
     notes = fields["imported"]
     verb = Phrase("would import", "将导入") if dry_run else Phrase("imported", "已导入")
     outcome = row(f"{verb.en} {counted(notes, 'note')}", f"{verb.zh} {notes} 条笔记")
+    if not (imported.steps or imported.skipped or imported.todos):
+        return with_remark(outcome, "there are no rules or notes in it", "其中没有规则或笔记")
     remarks = (
         (fields["updated"], "{} of them updated", "其中更新 {} 条"),
         (imported.to_global, "{} into global", "{} 条写入 global"),
