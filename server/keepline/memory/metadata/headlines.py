@@ -39,8 +39,9 @@ def _prose_headline(text: str) -> tuple[str, list[str]]:
     ):  # "Deploys." or "Steps:" says too little by itself
         return f"{title}: {_title(rest[0])}", [_summary(sentence) for sentence in rest[1:2] + rest[:1]]
     summaries = [_summary(first)]
-    if rest and len(summaries[0]) <= len(title) + 8 and not _LEANS_ON_PREVIOUS().match(rest[0]):
-        summaries.insert(0, _summary(rest[0]))  # the title says all that the first sentence does
+    title_says_it_all = len(title) <= TITLE_WIDTH and len(summaries[0]) <= len(title) + 8
+    if rest and title_says_it_all and not _LEANS_ON_PREVIOUS().match(rest[0]):
+        summaries.insert(0, _summary(rest[0]))
     return title, summaries
 
 

@@ -48,8 +48,8 @@ SUBJECTS = {
     "documentation": "changelog docs docstring documentation readme wiki 文档 注释",
     "frontend": "angular browser component css frontend react storybook svelte tailwind ui vue 前端 组件 页面 样式",
     "hardware": "board chip firmware gpio i2c sensor spi uart 固件 硬件",
-    "infrastructure": "aws azure cluster container dns docker gcp helm k8s kubectl kubernetes nginx proxy terraform vpn "
-    "服务器 容器 集群 镜像 域名",
+    "infrastructure": "aws azure cluster container dns docker gcp helm k8s kubectl kubernetes nginx proxy "
+    "terraform vpn 服务器 容器 集群 镜像 域名",
     "messaging": "celery kafka mq queue rabbitmq rocketmq 队列 消息",
     "monitoring": "alert dashboard datadog grafana log logging metric monitoring sentry tracing 日志 监控 告警",
     "payments": "billing invoice payment refund stripe 支付 退款 金额",
@@ -77,14 +77,20 @@ CHINESE_FILLERS = words(
 )
 
 VERBS = words(
-    """add allow answer apply ask assume avoid back build bump call change check clean clear close commit configure
-    convert copy create declare define delete deploy disable document drop edit enable ensure escape explain export
-    expose fetch fix follow force-push format generate give go handle hardcode ignore implement import include increase
-    indent install invoke keep leave limit lint list load log look make mark mention merge migrate mock modify move name
-    open pass pin place point prefer prefix print publish pull push put raise read rebase rebuild refer regenerate
-    release rely remove rename replace reply report require reset respond restart retry return reuse revert review
-    rewrite rotate run save see send set ship show sign skip sort split squash start stick stop store switch sync tag
-    take talk tell test throw touch treat try turn type update upgrade upload use validate verify wait wrap write"""
+    """accept access activate add adhere align allow answer append apply approve ask assert assign assume attach avoid
+    back backup build bump call cancel catch change check choose clean clear clone close collect combine commit compare
+    compile configure connect consider convert copy cover create declare define delete deploy describe determine disable
+    document download drop edit enable encode encrypt ensure escape execute explain export expose extend extract favor
+    favour fetch fill find fix flush follow force-push format generate give go handle hardcode hide ignore implement
+    import include increase indent initialise initialize insert inspect install invoke join keep kill leave let limit
+    lint list load lock log look lower maintain make mark match measure mention merge migrate minimise minimize mock
+    modify move name notify omit open optimise optimize organise organize outline parse pass pick pin place point prefer
+    prefix prepare preserve print protect provide publish pull push put quote raise read rebase rebuild record recover
+    reduce refactor refer refresh regenerate register reject release reload rely remove rename replace reply report
+    require reserve reset resolve respond restart restore retry return reuse revert review rewrite rotate run sanitize
+    save see select send separate set share ship show sign skip sort specify split squash start stick stop store submit
+    supply switch sync tag take talk tell test throw touch track translate treat trust try turn type uninstall unlock
+    update upgrade upload use utilise utilize validate verify view wait watch wrap write"""
 )
 FINITE_VERBS = words(
     """are aren't belongs breaks broke can can't cannot comes contains could crashes depends did does doesn't expires
