@@ -38,7 +38,9 @@ class Workbench:
 
     def __init__(self, root: Path, count: int, model: Path | None = None) -> None:
         self.folder = Path(tempfile.mkdtemp(dir=root))
-        self.notes: list[Fields] = [*LABELLED.notes.values(), *search_data.padding(count - len(LABELLED.notes))]
+        prose = search_data.padding("prose", count // 2).values()
+        templated = search_data.padding("templated", count - len(prose) - len(LABELLED.notes)).values()
+        self.notes: list[Fields] = [*LABELLED.notes.values(), *prose, *templated]
         models = model or self.folder / "no-model"
         self.environment = os.environ | {"KEEPLINE_HOME": str(self.folder / "home"), "KEEPLINE_MODEL_DIR": str(models)}
         export = self.folder / "notes.json"

@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of our own parsers. A refusal is a fine answer; any other exception is a fault.
 
-python tests/reliability/fuzz.py queries|importers|guard|arguments|messages [libFuzzer options, such as -max_total_time=600]
+python tests/reliability/fuzz.py queries|importers|guard|arguments|messages [-max_total_time=600]
 """
 
 import contextlib
@@ -36,7 +36,8 @@ with atheris.instrument_imports(include=["keepline"], enable_loader_override=Fal
 EXAMPLES = {
     "queries": ['pre-commit AND lint "open', "how do I use C++20 in src/app.py last week?", "过去 3 天 上线前要备份吗"],
     "importers": [
-        "\x00---\nglobs: **/*\n---\n# A\n\n- Use x:\n  - y\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```\n# z\n```\n@A.md\n<a>\nb\n</a>",
+        "\x00---\nglobs: **/*\n---\n# A\n\n- Use x:\n  - y\n\n"
+        "| a | b |\n|---|---|\n| 1 | 2 |\n```\n# z\n```\n@A.md\n<a>\nb\n</a>",
         '\x01{"format":"keepline","version":1,"notes":[{"id":"a","title":"A","summary":"B","tags":["c"],"created":"2026-01-01",'
         '"files":["a:1-2"],"history":[{"title":"A","summary":"C"}]}],"todos":[{"content":"x","period":"day"}]}',
         '\x02{"type":"entity","name":"A","entityType":"b","observations":["c"]}\n{"type":"relation","from":"A","to":"B"}',

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from concurrent.futures import wait
 from typing import NoReturn
 
@@ -14,7 +15,7 @@ from keepline.lsp.dispatch import dispatch
 from keepline.lsp.framing import BrokenFraming, Writer, messages
 from keepline.lsp.server import KeeplineServer
 
-_FAREWELL_SECONDS = 0.7
+_FAREWELL_SECONDS = 1.5
 
 
 def serve() -> NoReturn:
@@ -29,8 +30,9 @@ def serve() -> NoReturn:
     gc.freeze()
     gc.enable()
     code = _read_until_the_end(server)
+    deadline = time.monotonic() + _FAREWELL_SECONDS
     wait(server.in_flight.copy(), timeout=_FAREWELL_SECONDS)
-    server.runtime.close(_FAREWELL_SECONDS)
+    server.runtime.close(max(deadline - time.monotonic(), 0))
     # A call that is still waiting for a lock was never acknowledged, and must not keep the process alive.
     os._exit(code)
 

@@ -97,5 +97,5 @@ def _update(context: Context, tables: Tables, before: Note, draft: Draft, folder
     # The deeper folder claims a shared note, so that its siblings then get notes of their own.
     start = revived(before)._replace(folder=max(before.folder, folder, key=len))
     note = revise(tables, before, applied(context, start, draft._replace(title=None)))
-    changed = restored or note.version != before.version or note.pinned != before.pinned
+    changed = restored or note.version != before.version
     return Saved(note, "updated" if changed else "unchanged", before, restored)

@@ -6,8 +6,8 @@ from keepline.search.importance import merit
 from keepline.search.indexing import index_note
 from keepline.store.tables import Tables
 
-# A change to one of these is a new version. Status, use and the pin are not part of what a note says.
-_CONTENT = ("title", "summary", "body", "kind", "tags", "anchors", "mark", "confidence", "expires")
+# A change to one of these is a new version. They are what an editor shows, and could overwrite unawares.
+_CONTENT = ("title", "summary", "body", "kind", "tags", "anchors", "pinned", "mark", "confidence", "expires")
 
 
 def put_note(tables: Tables, note: Note) -> None:
