@@ -41,6 +41,6 @@ require('keepline').call('memory_list', nil, function(result)
 end)
 client:stop(true)
 t.eventually('an answer, and the exit', function()
-  return answer and #vim.lsp.get_clients() == 0
+  return answer and not vim.lsp.get_client_by_id(client.id)
 end)
 t.equal(t.titles(), { 'Shop port' })
