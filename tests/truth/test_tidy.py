@@ -221,6 +221,23 @@ def test_global_notes_are_tidied_with_no_folder_open(open_memory):
     assert len(memory.titles(scope="global")) == 1
 
 
+def test_an_llm_is_asked_once_and_its_rewording_replaces_nothing(memory, configure):
+    for note in (PNPM, NPM, RELAY, RELAY_AGAIN):
+        memory.save(*note)
+    asked = []
+    answer = json.dumps({"reason": "Two tools", "verdict": "conflict", "body": "Mail leaves by port 2525."})
+    memory.front.complete = lambda system, prompt: asked.append(prompt) or answer
+    configure('[llm]\nprovider = "editor"')
+    assert (len(proposals(memory)), asked) == (2, [])
+    memory.ok("llm_consent", grant=True)
+    for _ in range(2):
+        conflict, duplicate = proposals(memory)
+        assert (conflict["reason"].endswith("Two tools"), len(asked)) == (True, 1)
+    memory.ok("memory_tidy", apply=[duplicate["proposalId"]])
+    kept, lost = map(memory.note, duplicate["ids"])
+    assert kept["body"] == f"Mail leaves by port 2525.\n\n## {lost['title']}\n\n{lost['summary']}"
+
+
 def test_a_large_store_is_not_compared_pair_by_pair_nor_twice(memory, project, monkeypatch):
     chance = random.Random(7)
     words = ["".join(chance.choices("bdfgklmnprtvz", k=6)) for _ in range(900)]

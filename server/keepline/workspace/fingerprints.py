@@ -7,6 +7,7 @@ punctuation don't count, so re-indenting, new line endings and most of a formatt
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -15,6 +16,7 @@ Span = tuple[int, int]  # the first and last line, counted from 1
 # Code holds while this share of its lines is left, close together.
 _SURVIVING_SHARE = 0.8
 _MOST_LINES = 120
+_MOST_COPIES = 2000
 _QUOTES = bytes.maketrans(b"'`", b'""')
 _IGNORED = b" \t\f\v,;"
 _PUNCTUATION = b'{}[]()<>/*#-="\\'
@@ -122,13 +124,9 @@ def _sample(marks: Sequence[int]) -> tuple[int, ...]:
 
 
 def _copies(marks: Sequence[int], sample: tuple[int, ...], length: int) -> list[int]:
-    return [
-        start
-        for start in range(len(marks) - length + 1)
-        if marks[start] == sample[0]
-        and marks[start + length - 1] == sample[-1]
-        and _sample(marks[start : start + length]) == sample
-    ]
+    ends = zip(marks, marks[length - 1 :], strict=False)
+    likely = (start for start, (first, last) in enumerate(ends) if first == sample[0] and last == sample[-1])
+    return [start for start in islice(likely, _MOST_COPIES) if _sample(marks[start : start + length]) == sample]
 
 
 def _neighbours(marks: Sequence[int], start: int, end: int) -> tuple[int, int]:

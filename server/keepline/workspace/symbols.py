@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from keepline.workspace.fingerprints import Span
 
@@ -33,6 +34,9 @@ _SHAPES = (
 _COMMENTS = ("//", "/*", "* ", "# ", "-- ", ";")
 _CONTINUATIONS = ("{", ")", "]", "where", "->", "=>", "#if", "#el", "#endif", "rescue", "ensure")
 _LONGEST_LINE = 400
+# A generated file can repeat a name without end, and this runs on every hit.
+_MOST_USES = 2000
+_MOST_DEFINITIONS = 24
 
 
 def find_definitions(content: bytes, symbol: str, path: str) -> list[Span]:
@@ -62,17 +66,18 @@ def first_use(content: bytes, symbol: str) -> Span | None:
 
 def _definitions(lines: Sequence[str], name: str, scope: Span) -> list[Span]:
     word = _word(name)
-    uses = [
+    found = (
         (number, line[: match.start()], line[match.end() :])
         for number, line in enumerate(lines[scope[0] - 1 : scope[1]], scope[0])
         if name in line and len(line) <= _LONGEST_LINE and not line.lstrip().startswith(_COMMENTS)
         for match in word.finditer(line)
-    ]
+    )
+    uses = list(islice(found, _MOST_USES))
     for before, after in _SHAPES if uses else ():
         starts = {n for n, head, tail in uses if re.match(after, tail) and re.search(before, head, re.IGNORECASE)}
         if starts:
             outermost_first = sorted(starts, key=lambda number: (_indent(lines[number - 1]), number))
-            return [(start, _last_line(lines, start)) for start in outermost_first]
+            return [(start, _last_line(lines, start)) for start in outermost_first[:_MOST_DEFINITIONS]]
     return []
 
 
