@@ -115,7 +115,9 @@ def _topic(rule: Rule) -> str:
     statement = _statement(rule.block)
     if rule.block.shape == "row":
         return _cells(rule.block)[0]
-    if rule.block.shape in ("code", "header") or rule.label or is_chinese(statement):
+    if rule.block.shape == "code":
+        return "further example"
+    if rule.block.shape == "header" or rule.label or is_chinese(statement):
         return _subject(rule)
     return topic_of(statement) or _subject(rule)
 

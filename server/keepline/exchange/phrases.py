@@ -13,7 +13,7 @@ _CODE = re.compile(r"(`+)(.+?)\1")
 _DECORATION = re.compile(
     r"\*\*|~~|(?<![\w*/])[*_](?=[^\W_])([^*_]+)(?<=\S)[*_](?![\w*/])"
     r"|</?(?:a|b|i|u|em|br|img|span|strong|summary|kbd)\b[^<>]*>"
-    r"|<!--|-->|\{#[\w-]+\}"
+    r"|\\([_*<>$])|<!--|-->|\{#[\w-]+\}"
     r"|[\u2500-\u259f\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23ff\U0001f000-\U0001faff\ufe0f\u20e3\u200b-\u200d]"
 )
 _NUMBERING = re.compile(
@@ -63,13 +63,14 @@ def plain(markdown: str) -> str:
     text = _LINK.sub(lambda link: link[1] or link[2] or "", _BULLET.sub("", markdown[:_READ]))
     parts = _CODE.split(one_line(text))
     parts[1::3] = [""] * len(parts[1::3])
-    parts[::3] = [_DECORATION.sub(lambda found: found[1] or "", part) for part in parts[::3]]
+    parts[::3] = [_DECORATION.sub(lambda found: found[1] or found[2] or "", part) for part in parts[::3]]
     return one_line("".join(parts))
 
 
 def heading_phrase(heading: str) -> str:
     text = _NUMBERING.sub("", plain(heading)).rstrip(" :：.。!！#=-").lstrip(" :：#=*")
-    return words_of_name(text) if re.fullmatch(r"[a-z]+(?:[-_][a-z]+){2,}", text) else text
+    is_slug = "`" not in heading and re.fullmatch(r"[a-z]+(?:-[a-z]+){2,}", text)
+    return words_of_name(text) if is_slug else text
 
 
 def words_of_name(name: str) -> str:
