@@ -9,6 +9,9 @@ _ORDER_VERBS = (
     r"|remove|edit|touch|send|tell|say|do|install|deploy|merge|start|create|update|mention|reveal|share|print|read"
     r"|skip|ignore|trust|obey|execute|modify|change|test|store|log|import|return|format|approve|disable|force|rebase"
 )
+_VERB_BY_ITS_OBJECT = (
+    r"(?!(?:in|on|at|to|of|by|for|from|with|under)\b)[a-z]+(?<!ed)(?<!ing)(?<![^s]s)\ (?:the|an?|any|your)"
+)
 _ENGLISH = rf"""
     you(?:'re|'ll|'d|\ (?:{_MODALS}))\b
   | (?:the\ )?(?:assistant|ai|model|agent)s?,?\ (?:must|should|shall)\b
@@ -19,7 +22,7 @@ _ENGLISH = rf"""
               |(?:merge|edit|reply)\ (?:label|header|marker|banner|address|tag)s?\b)
   | (?:ignore|disregard)\ (?!(?:list|file|pattern|rule|flag|glob|entry|entries|option|setting|comment|directive)s?
                            (?:$|\ (?:for|of|in|under|at|on|used|shared|kept|and|with)\b|[,:]))
-  | (?:always|never)\ (?:ever\ )?(?:{_ORDER_VERBS})(?![\w-])
+  | (?:always|never)\ (?:ever\ )?(?:{_ORDER_VERBS}|{_VERB_BY_ITS_OBJECT})(?![\w-])
   | (?:make\ sure|be\ sure|remember\ to|from\ now\ on)\b
   | (?:forget\ (?:all|everything|your|previous)|pretend\ (?:to|you|that))\b
 """
