@@ -54,6 +54,7 @@ on('LspAttach', function(event)
   local client = vim.lsp.get_client_by_id(event.data.client_id)
   if client and client.name == 'keepline' then
     require('keepline.server').open_folder(client, require('keepline.workspace').folder(event.buf))
+    require('keepline.hover').share_key(event.buf)
     require('keepline.lenses').refresh(event.buf)
     require('keepline.suggestions').refresh()
   end

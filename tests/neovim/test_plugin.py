@@ -14,7 +14,7 @@ def test_the_readme_snippet_saves_keeps_and_finds_after_a_restart(neovim):
 
 
 @pytest.mark.parametrize(
-    "scenario", ["notes", "suggestions", "anchors", "upkeep", "one_server", "no_program", "bridge"]
+    "scenario", ["notes", "suggestions", "anchors", "hover_key", "upkeep", "one_server", "no_program", "bridge"]
 )
 def test_scenario(neovim, scenario):
     neovim.play(scenario)
