@@ -67,9 +67,16 @@ def test_an_empty_or_disabled_memory_prints_nothing(hook, memory, project, confi
     assert hook(moment, event) is None
 
 
-@pytest.mark.parametrize("arguments", ["", "strat", "prompt --json"])
+@pytest.mark.parametrize("arguments", ["", "strat", "prompt --json", "--unknown-flag start", "-x", "-- -h=1"])
 def test_a_mistyped_hook_does_not_block_the_message(hook, arguments):
     assert hook(arguments, {}) is None
+
+
+def test_an_unknown_flag_is_passed_over(notes, project):
+    command = [sys.executable, "-m", "keepline", "hook", "--unknown-flag", "prompt"]
+    event = json.dumps({"cwd": str(project), "prompt": "mail relay"})
+    assert "2525" in subprocess.check_output(command, input=event, text=True)
+    assert "confident hits" in subprocess.check_output([*command, "--help"], input=event, text=True)
 
 
 def test_the_prompt_hook_loads_nothing_heavy(notes, project):

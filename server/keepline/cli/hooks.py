@@ -5,7 +5,7 @@ A hook that fails can block the user's message, so whatever goes wrong, this pri
 
 import json
 import sys
-from argparse import REMAINDER, SUPPRESS, ArgumentParser
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,12 @@ _EVENTS = {"start": "SessionStart", "prompt": "UserPromptSubmit"}
 
 
 def hook(session: Session) -> int:
-    moment = session.options.moment
-    if moment not in _EVENTS or sys.stdin is None or sys.stdin.isatty():
+    words = session.options.words
+    if {"-h", "--help"} & {*words}:
+        session.options.print_help()
+        return 0
+    moment = next((word for word in words if word in _EVENTS), None)
+    if moment is None or sys.stdin is None or sys.stdin.isatty():
         print("usage: keepline hook start|prompt, with the assistant's JSON on standard input", file=sys.stderr)
         return 0
     try:
@@ -51,11 +55,13 @@ def _context(session: Session, moment: str, event: dict[str, Any]) -> str | None
 
 
 def _options(parser: ArgumentParser) -> None:
-    # No `choices`: a usage error exits with 2, which an assistant takes as "block this message".
+    # A usage error exits with 2, which an assistant takes as "block this message". So any word is accepted, and none
+    # is read as an option: no argument can start with a NUL.
     parser.add_argument(
-        "moment", nargs="?", metavar="start|prompt", help="start gives the digest; prompt gives confident hits"
+        "words", nargs="*", metavar="start|prompt", help="start gives the digest; prompt gives confident hits"
     )
-    parser.add_argument("ignored", nargs=REMAINDER, help=SUPPRESS)
+    parser.prefix_chars = "\0"
+    parser.set_defaults(print_help=parser.print_help)
 
 
 COMMANDS = (Command("hook", "add notes to an assistant's context, from its hooks", hook, _options, reports=False),)
