@@ -6,7 +6,7 @@ import pytest
 
 from keepline.model import MAX_ITEMS, Anchor
 from keepline.wording import Refusal
-from keepline.workspace.anchors import anchors_for, locate, read_lines, verdict
+from keepline.workspace.anchors import anchors_for, locate, read_lines, renamed, verdict
 from keepline.workspace.identity import identify
 from keepline.workspace.tree import MAX_FILE_BYTES
 from support import git
@@ -63,7 +63,6 @@ def write(root, path, text="x\n"):
         pytest.param(
             SOURCE.replace("        try:", "        log()\n        try:").encode(), (6, 13), id="a line added"
         ),
-        pytest.param(SOURCE.replace("2**attempt", "attempt").encode(), (6, 12), id="one line of seven edited"),
     ],
 )
 def test_code_is_followed(tree, spec, content, lines):
@@ -81,6 +80,8 @@ def test_code_is_followed(tree, spec, content, lines):
         ("net.py#retry", None, "net.py is gone"),
         ("net.py:6-12", HEAD + TAIL, "its lines in net.py changed"),
         ("net.py:3", SOURCE.replace("LIMIT = 3", "LIMIT = 4"), "its lines in net.py changed"),
+        ("net.py:6-12", SOURCE.replace("2**attempt", "3**attempt"), "its lines in net.py changed"),
+        ("net.py#retry", SOURCE.replace("2**attempt", "3**attempt"), "retry was rewritten"),
         ("net.py:6-12", "", "its lines in net.py changed"),
         ("net.py#retry", HEAD + TAIL, "retry is gone from net.py"),
         ("net.py#retry", SOURCE.replace("def retry", "def again"), "retry is gone from net.py"),
@@ -94,6 +95,16 @@ def test_code_that_went_is_outdated_until_it_returns(tree, spec, content, reason
     assert judge(tree, anchors) == (True, reason)
     (tree / "net.py").write_text(SOURCE)
     assert judge(tree, anchors) == (False, None)
+
+
+@pytest.mark.parametrize("spec", ["long.py:1-20", "long.py#set_up"])
+@pytest.mark.parametrize(("edited", "outdated"), [(4, False), (5, True)])
+def test_longer_code_outlasts_edits_to_a_fifth_of_it(tree, spec, edited, outdated):
+    source = "def set_up():\n" + "".join(f"    value_{number} = 0\n" for number in range(19))
+    write(tree, "long.py", source)
+    anchors = anchor(tree, spec)
+    write(tree, "long.py", source.replace("= 0", "= 1", edited))
+    assert judge(tree, anchors)[0] == outdated
 
 
 def test_a_repeated_line_is_told_from_its_twins(tree):
@@ -129,12 +140,17 @@ def test_no_code_is_stored(tree, spec):
         ("net.py::retry", "net.py#retry"),
         ("{root}/net.py:3", "net.py:3"),
         ("src\\new.py", "src/new.py"),
+        ("{uri}/net.py", "net.py"),
+        ("{uri}/net.py#retry", "net.py#retry"),
+        ("{uri}/c%23/notes%231.txt:1", "c#/notes#1.txt:1"),
+        ("src/**/*.py", "src"),
+        ("*.py:3", "."),
         ("c#/notes#1.txt", "c#/notes#1.txt"),
     ],
 )
 def test_spellings(tree, spec, stored):
     write(tree, "c#/notes#1.txt")
-    assert [each.spec for each in anchor(tree, spec.format(root=tree))] == [stored]
+    assert [each.spec for each in anchor(tree, spec.format(root=tree, uri=tree.as_uri()))] == [stored]
 
 
 def test_paths_are_stored_from_the_root(tree):
@@ -157,6 +173,14 @@ def test_naming_a_place_again_keeps_moved_code_and_renews_changed_code(tree):
     anchors = anchor(tree, "net.py:3")
     write(tree, "net.py", "# moved\n" + SOURCE)
     assert anchor(tree, "net.py:3", previous=anchors) == anchors
+    write(tree, "net.py", SOURCE.replace("LIMIT = 3", "LIMIT = 4"))
+    assert judge(tree, anchor(tree, "net.py:3", previous=anchors)) == (False, None)
+
+
+def test_either_path_of_a_renamed_file_names_its_anchor(tree):
+    anchors = (renamed(anchor(tree, "net.py:3")[0], [("net.py", "http.py")]),)
+    assert anchor(tree, "net.py:3", previous=anchors) == anchors
+    assert anchor(tree, "http.py:3", "net.py:3", previous=anchors) == anchors
     write(tree, "net.py", SOURCE.replace("LIMIT = 3", "LIMIT = 4"))
     assert judge(tree, anchor(tree, "net.py:3", previous=anchors)) == (False, None)
 

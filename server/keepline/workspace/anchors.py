@@ -11,6 +11,7 @@ from keepline.workspace.fingerprints import Code, Span
 from keepline.workspace.git import read_small
 from keepline.workspace.identity import Workspace
 from keepline.workspace.mentions import mentioned
+from keepline.workspace.open_folders import to_path
 from keepline.workspace.symbols import find_definitions, first_use
 from keepline.workspace.tree import exists, path_within, read_source
 
@@ -154,21 +155,24 @@ def _fingerprinted(workspace: Workspace, anchor: Anchor) -> Anchor:
 
 def _given(workspace: Workspace, spec: str, previous: tuple[Anchor, ...]) -> Anchor:
     """A place named again keeps its fingerprint while that holds, since its lines may have moved."""
-    known = next((anchor for anchor in previous if anchor.spec == spec), None)
+    by_spec = {anchor._replace(path=path).spec: anchor for anchor in previous for path in anchor.former_paths}
+    by_spec |= {anchor.spec: anchor for anchor in previous}
+    known = by_spec.get(spec)
     if known is None:
         named = _parse(workspace, spec)
-        known = next((anchor for anchor in previous if anchor.spec == named.spec and not anchor.mentioned), None)
-        if known is None:
+        known = by_spec.get(named.spec)
+        if known is None or known.mentioned:
             return _fingerprinted(workspace, named)
     still_holds = any(_holds(workspace.root, known, path) for path in paths_of(known))
     is_whole_file = not known.lines and not known.symbol
-    if is_whole_file or not exists(workspace.root, known.path) or (still_holds and known.fingerprint):
+    present = next((path for path in paths_of(known) if exists(workspace.root, path)), None)
+    if is_whole_file or present is None or (still_holds and known.fingerprint):
         return known
-    return _fingerprinted(workspace, known)
+    return _fingerprinted(workspace, renamed(known, [(known.path, present)]))
 
 
 def _parse(workspace: Workspace, spec: str) -> Anchor:
-    whole = _tree_path(workspace, spec)
+    whole = None if spec.startswith("file:/") else _tree_path(workspace, spec)
     if whole and exists(workspace.root, whole):
         return Anchor(whole)  # Its name may hold a colon or a hash.
     name, lines, symbol = spec, None, ""
@@ -177,6 +181,8 @@ def _parse(workspace: Workspace, spec: str) -> Anchor:
         name, lines = match[1], (first, last)
     elif match := re.fullmatch(r"(.+)(?:#([^/]*)|(?<=\w)::([\w.:]+))", spec):
         name, symbol = match[1], (match[2] or match[3] or "").strip()
+    if "*" in name:  # To match a pattern would be a scan, so it stands for the folder that it starts in.
+        name, lines, symbol = re.sub(r"[^/\\]*[*{].*", "", name) or ".", None, ""
     path = _tree_path(workspace, name)
     if path is None:
         shown = clip(spec, 60)
@@ -190,6 +196,8 @@ def _parse(workspace: Workspace, spec: str) -> Anchor:
 
 def _tree_path(workspace: Workspace, name: str) -> str | None:
     name = name.replace("\\", "/")
+    if name.startswith("file:/") and (file := to_path(name)):
+        name = file.as_posix()
     if name.startswith("~/"):
         return None
     path = path_within(workspace.root, workspace.folder / name)

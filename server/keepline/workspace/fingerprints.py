@@ -13,8 +13,10 @@ from zlib import crc32
 
 Span = tuple[int, int]  # the first and last line, counted from 1
 
-# Code holds while this share of its lines is left, close together.
+# Code holds while this share of its lines is left, close together. Short code must keep every line: a note on a few
+# lines is likely to be about the very value that changed.
 _SURVIVING_SHARE = 0.8
+_SHORT_LINES = 12
 _MOST_LINES = 120
 _MOST_COPIES = 2000
 _QUOTES = bytes.maketrans(b"'`", b'""')
@@ -34,6 +36,11 @@ class _Print(NamedTuple):
     def reach(self) -> int:
         """How far the code may have spread, with lines added within it."""
         return 2 * self.length + 8
+
+    @property
+    def needed(self) -> float:
+        """How many of the marks must be left for the code to hold."""
+        return len(self.marks) * (1 if self.length <= _SHORT_LINES else _SURVIVING_SHARE)
 
 
 class Code:
@@ -65,7 +72,7 @@ class Code:
         numbers, marks = self._marked((1, len(self)))
         starts = _copies(marks, known.marks, known.length)
         if not starts:
-            found = _most_alike(marks, known, _SURVIVING_SHARE)
+            found = _most_alike(marks, known, known.needed)
             return (numbers[found[0]], numbers[found[1]]) if found else None
 
         def familiarity(start: int) -> int:
@@ -90,7 +97,7 @@ class Code:
             if known.after in following and (length := following.index(known.after)):
                 gaps.append((start, start + length - 1))
         nearest = min(gaps, key=lambda gap: abs(numbers[gap[0]] - last_seen[0]), default=None)
-        found = nearest or _most_alike(marks, known, _SURVIVING_SHARE / 2)
+        found = nearest or _most_alike(marks, known, len(known.marks) * _SURVIVING_SHARE / 2)
         return (numbers[found[0]], numbers[found[1]]) if found else None
 
     def resembles(self, fingerprint: str, span: Span) -> bool:
@@ -99,7 +106,7 @@ class Code:
         if known is None:
             return True
         shared = Counter(known.marks) & Counter(self._marked(span)[1])
-        return shared.total() >= _SURVIVING_SHARE * len(known.marks)
+        return shared.total() >= known.needed
 
     def _marked(self, span: Span) -> tuple[list[int], list[int]]:
         """The numbers and checksums of the lines that count."""
@@ -133,7 +140,7 @@ def _neighbours(marks: Sequence[int], start: int, end: int) -> tuple[int, int]:
     return marks[start - 1] if start else 0, marks[end] if end < len(marks) else 0
 
 
-def _most_alike(marks: Sequence[int], known: _Print, share: float) -> tuple[int, int] | None:
+def _most_alike(marks: Sequence[int], known: _Print, needed: float) -> tuple[int, int] | None:
     """The tightest window that holds the most remembered lines, if it holds enough. One pass over the file."""
     wanted = Counter(known.marks)
     places = [index for index, mark in enumerate(marks) if mark in wanted]
@@ -149,4 +156,4 @@ def _most_alike(marks: Sequence[int], known: _Print, share: float) -> tuple[int,
             left += 1
         if (shared, first - last) > best:
             best, window = (shared, first - last), (first, last)
-    return window if best[0] >= share * len(known.marks) else None
+    return window if best[0] >= needed else None
