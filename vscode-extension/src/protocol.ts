@@ -159,6 +159,7 @@ interface Operations {
   memory_export: [{ format: ExportFormat; output: string; scope?: Scope }, object];
   memory_log: [object, { events: AccessEvent[] }];
   memory_doctor: [{ repair?: boolean }, Checkup];
+  memory_stats: [object, { semantic: boolean }];
   memory_relink: [{ from: string }, object];
   memory_reindex: [object, object];
   memory_enrich: [object, object];

@@ -30,8 +30,8 @@ export function clip(text: string, width: number): string {
 }
 
 /** The last segment of a document's URI, which is what its tab shows. */
-export function fileName(title: string, extension: string): string {
-  return `${clip(title.replace(/[/\\]/g, " "), 60)}.${extension}`;
+export function fileName(title: string, extension = ""): string {
+  return clip(title.replace(/[/\\]/g, " "), 60) + extension;
 }
 
 /** Splits an anchor (`path`, `path:12-30` or `path#symbol`) into its path and first line. */

@@ -29,7 +29,7 @@ async function importNotes(app: App): Promise<void> {
   const result = await app.work(t("Importing", "正在导入"), "memory_import", { ...source, workspace });
   if (!result) return;
   app.status.show(result.row);
-  await app.reports.show(t("Import report.txt", "导入报告.txt"), result.text);
+  await app.reports.show(t("Import report", "导入报告"), result.text);
 }
 
 async function pickSource(app: App): Promise<Source | undefined> {

@@ -56,7 +56,7 @@ async function showHistory(app: App, target: Target): Promise<void> {
   const placeHolder = t("Compare which version with the current one?", "将哪个版本与当前版本比较？");
   const earlier = (await vscode.window.showQuickPick(items, { placeHolder }))?.note;
   if (!earlier) return;
-  const before = app.reports.create(fileName(earlier.title, "md"), earlier.markdown);
+  const before = app.reports.create(fileName(earlier.title, ".md"), earlier.markdown);
   const title = `${label(earlier)} ↔ ${current.title}`;
   await vscode.commands.executeCommand("vscode.diff", before, noteUri(current, target.workspace), title);
   inform(t(`${label(earlier)} is on the left.`, `左侧为${label(earlier)}。`), {

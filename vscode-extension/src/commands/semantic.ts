@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
-import { confirm, inform, warn } from "../messages";
+import { command, confirm, inform, warn } from "../messages";
 import { installExtra, requirementsFile } from "../server/extras";
 import type { Python } from "../server/locate";
 import { messageOf } from "../text";
@@ -37,9 +37,11 @@ async function enableSemantic(app: App): Promise<void> {
   if (!model.extra && python && !(await install(app, python))) return;
   if (!model.installed && !(await app.work(t("Downloading the model", "正在下载模型"), "model_download", {}))) return;
   await switchOn();
-  if (await app.work(t("Indexing the notes", "正在为笔记建立索引"), "memory_reindex", {})) {
-    inform(t("Semantic search is on.", "语义检索已开启。"));
-  }
+  const indexed = await app.work(t("Indexing the notes", "正在为笔记建立索引"), "memory_reindex", {});
+  if (!indexed) return;
+  // The model may yet be unable to load, or be switched off in config.toml.
+  if ((await app.ask("memory_stats", {}))?.semantic) inform(t("Semantic search is on.", "语义检索已开启。"));
+  else warn(indexed.row, { [t("Open config.toml", "打开 config.toml")]: command("keepline.openConfig") });
 }
 
 async function install({ server }: App, python: Python): Promise<boolean> {

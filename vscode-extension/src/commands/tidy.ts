@@ -89,7 +89,7 @@ function decide(title: string, proposals: Proposal[]): Promise<Decision | undefi
 
 async function compare(app: App, ids: string[], workspace: string | undefined): Promise<void> {
   const found = await Promise.all(ids.slice(0, 2).map((id) => app.ask("memory_get", { id, workspace })));
-  const uris = found.flatMap((one) => (one ? [app.reports.create(fileName(one.note.title, "md"), one.markdown)] : []));
+  const uris = found.flatMap((one) => (one ? [app.reports.create(fileName(one.note.title, ".md"), one.markdown)] : []));
   if (uris.length > 0) await vscode.commands.executeCommand(uris.length > 1 ? "vscode.diff" : "vscode.open", ...uris);
 }
 

@@ -31,7 +31,7 @@ export function registerUpkeepCommands(app: App): void {
 }
 
 async function repair(app: App): Promise<void> {
-  const name = t("Doctor.txt", "诊断.txt");
+  const name = t("Doctor", "诊断");
   const checkup = await app.work(t("Checking the stores", "正在检查存储"), "memory_doctor", {});
   if (!checkup) return;
   await app.reports.show(name, describe(checkup));
@@ -63,7 +63,7 @@ async function showAccessLog(app: App): Promise<void> {
   const lines = log.events.map(({ time, action, client, subject, title }) =>
     clip([time, action, client, title ?? subject].join(" · "), 200),
   );
-  await app.reports.show(t("Access log.txt", "访问记录.txt"), [log.row, "", ...lines].join("\n"));
+  await app.reports.show(t("Access log", "访问记录"), [log.row, "", ...lines].join("\n"));
 }
 
 async function openConfig(app: App): Promise<void> {

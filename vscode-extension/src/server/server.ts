@@ -19,17 +19,19 @@ const CRASHES_ALLOWED = 3;
 export class Server {
   private readonly started = new vscode.EventEmitter<Launch>();
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly rowSent = new vscode.EventEmitter<string>();
+  private readonly toolCalled = new vscode.EventEmitter<ToolResult>();
   readonly onDidStart = this.started.event;
   /** Notes, suggestions, todos or settings may be different now. */
   readonly onDidChange = this.changed.event;
-  readonly onRow = this.rowSent.event;
+  /** In place of `keepline/row`, which also follows the calls that the view makes for itself. */
+  readonly onDidCallTool = this.toolCalled.event;
 
   launch: Launch | undefined;
   /** The running client, or why there is none. */
   private connection: Promise<Client | string> = Promise.resolve("");
   private restartQueued = false;
   private crashes: number[] = [];
+  private focused = vscode.window.state.focused;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -39,7 +41,7 @@ export class Server {
     context.subscriptions.push(
       this.started,
       this.changed,
-      this.rowSent,
+      this.toolCalled,
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("keepline.path")) void this.restart();
         else if (event.affectsConfiguration("keepline")) void this.sendSettings();
@@ -53,8 +55,6 @@ export class Server {
       this.onDidChange(() => void this.refreshLenses()),
     );
   }
-
-  private focused = vscode.window.state.focused;
 
   get machine(): Machine {
     return {
@@ -73,9 +73,11 @@ export class Server {
     return this.execute(name, argument, progress) as Promise<Result<Name>>;
   }
 
-  /** The model chooses neither the workspace nor what is pinned. */
-  callTool(name: string, input: object, workspace: string | undefined): Promise<ToolResult> {
-    return this.execute(name, { ...input, pinned: undefined, workspace }) as Promise<ToolResult>;
+  /** A call by a model, which chooses neither the workspace nor what is pinned. */
+  async callTool(name: string, input: object, workspace: string | undefined): Promise<ToolResult> {
+    const result = (await this.execute(name, { ...input, pinned: undefined, workspace })) as ToolResult;
+    this.toolCalled.fire(result);
+    return result;
   }
 
   catchUp(): void {
@@ -114,7 +116,6 @@ export class Server {
       const client = new Client(launch, { cwd: machine.storage, log, middleware, onClosed });
       client.onNotification("keepline/changed", () => this.changed.fire());
       client.onNotification("keepline/suggestion", () => this.changed.fire());
-      client.onNotification("keepline/row", ({ row }: { row: string }) => this.rowSent.fire(row));
       client.onRequest("keepline/complete", completeWithEditorModel);
       await client.start();
       running = true;

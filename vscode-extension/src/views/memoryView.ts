@@ -6,7 +6,7 @@ import { nameOf, scopeName, t } from "../wording";
 import { action, group, noteNode, suggestionNode, todoNode, type Node } from "./memoryNodes";
 
 const PAGE = 200;
-const SCOPE_ICONS = { workspace: "root-folder", global: "globe", scratch: "edit" };
+const SCOPE_ICONS = { workspace: "repo", global: "globe", scratch: "edit" };
 
 /** The current folder's memory as a tree. It asks the server nothing while it is hidden. */
 export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -83,7 +83,7 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
       ...group("todos", t("Todos", "待办"), todos, { icon: "checklist" }),
       ...archive,
     ];
-    this.view.description = folders.all.length > 1 && current ? current.name : "";
+    this.view.title = folders.all.length > 1 && current ? current.name : t("Memory", "记忆");
     await vscode.commands.executeCommand("setContext", "keepline.loaded", true);
     this.changed.fire(undefined);
   }

@@ -11,7 +11,7 @@ const SCHEME = "keepline";
 
 export function noteUri({ id, title }: Note, workspace: string | undefined): vscode.Uri {
   const query = JSON.stringify({ id, workspace });
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${fileName(title, "md")}`, query });
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${fileName(title, ".md")}`, query });
 }
 
 /** The note that a document holds, if it holds one. */

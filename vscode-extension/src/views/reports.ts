@@ -21,7 +21,9 @@ export class Reports implements vscode.Disposable {
   }
 
   async show(name: string, text: string): Promise<void> {
-    await vscode.window.showTextDocument(this.create(name, `${text}\n`));
+    const document = await vscode.workspace.openTextDocument(this.create(name, `${text}\n`));
+    // The manifest's language of this name is plain text that wraps.
+    await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, SCHEME));
   }
 
   dispose(): void {

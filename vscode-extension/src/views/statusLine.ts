@@ -16,10 +16,8 @@ export class StatusLine implements vscode.Disposable {
     this.item.show();
   }
 
-  /** Takes a row down, if it is the one showing. */
-  withdraw(row: string): void {
-    if (this.item.tooltip instanceof vscode.MarkdownString && this.item.tooltip.value === literal(row))
-      this.item.hide();
+  clear(): void {
+    this.item.hide();
   }
 
   dispose(): void {

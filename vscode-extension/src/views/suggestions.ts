@@ -23,9 +23,7 @@ export class Suggestions implements vscode.Disposable {
     app.own(
       app.server.onDidChange(refresh),
       app.folders.onDidChange(refresh),
-      app.server.onRow((row) => {
-        if (!this.waiting.some((suggestion) => suggestion.row === row)) app.status.show(row);
-      }),
+      app.server.onDidCallTool(({ row, suggestionId }) => (suggestionId ? app.status.clear() : app.status.show(row))),
     );
     app.register({
       keep: (target?: SuggestionTarget) => this.on(target, (chosen) => this.keep(chosen)),
@@ -55,12 +53,12 @@ export class Suggestions implements vscode.Disposable {
     const draft = this.waiting.find((suggestion) => suggestion.suggestionId === suggestionId);
     if (!draft) return inform(t("That suggestion is no longer waiting.", "这条建议已处理。"));
     const text = [draft.title, draft.summary, draft.body, filing(draft)].filter(Boolean).join("\n\n");
-    await this.app.reports.show(fileName(draft.title, "txt"), text);
+    await this.app.reports.show(fileName(draft.title), text);
     toast(draft);
   }
 
   private async refresh(): Promise<void> {
-    const { server, folders, status } = this.app;
+    const { server, folders } = this.app;
     const workspaces = new Set([folders.workspace, ...folders.all.map(({ uri }) => uri.toString())]);
     const found = new Map<string, Waiting>();
     for (const workspace of workspaces) {
@@ -73,7 +71,6 @@ export class Suggestions implements vscode.Disposable {
     }
     this.waiting = [...found.values()];
     for (const draft of this.waiting) {
-      status.withdraw(draft.row);
       if (this.announced && !this.announced.has(draft.suggestionId)) toast(draft);
     }
     this.announced = new Set(found.keys());

@@ -1,8 +1,8 @@
 /** The built .vsix in a real VS Code, in a window with two folders: `shop` and `blog`. */
 
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
 import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
 import { Suite } from "./suite";
 import { until } from "./until";
 import { Workbench } from "./workbench";
@@ -20,6 +20,7 @@ const suite = new Suite(async (started) => {
   const settings = { "keepline.path": sandbox.path("shop/missing") };
   sandbox.write("both.code-workspace", JSON.stringify({ folders: [{ path: "shop" }, { path: "blog" }], settings }));
   sandbox.write("store/config.toml", 'suggestion_hours = 0\n[llm]\nprovider = "editor"\n');
+  sandbox.installPython();
   const address = await sandbox.start({ env: { PYTHONPATH: sandbox.path("shop") } });
   [started.window, started.other] = await Promise.all([
     Workbench.open(sandbox, address, "both.code-workspace"),
@@ -72,7 +73,9 @@ suite.step("a title holding Markdown and a command link is plain text everywhere
   const input = { title: MARKUP, summary: "[go](command:b) <b>x</b>" };
   const response = await window.chat("@keepline hm", { tool: "memory_suggest", input });
   const assertPlain = async (place: typeof response) => {
-    await until("the title as it was typed", async () => /\[run\].?\(command:noop\) \*\*b/.test((await place.textContent()) ?? ""));
+    await until("the title as it was typed", async () =>
+      /\[run\].?\(command:noop\) \*\*b/.test((await place.textContent()) ?? ""),
+    );
     assert.equal(
       await place
         .locator("a, strong strong, .codicon-bug")
@@ -99,10 +102,10 @@ suite.step("a Keep that fails says so, and the suggestion still waits for the qu
   await window.pressInNotification("Release day", "Read");
   await window.line("Never Fridays.").waitFor();
 
-  await window.configure({ "keepline.enabled": false }, /off|disabled/);
+  await window.configure({ "keepline.enabled": false });
   await window.status("worth keeping").click();
   await window.notification("memory · not saved");
-  await window.configure({}, /no match/);
+  await window.configure({ "keepline.enabled": null });
 
   await window.openFile("db.py");
   await window.codeAction('Keep "Release day"');
@@ -210,7 +213,7 @@ suite.step("recall and the planning tools are off until they are turned on", asy
   };
   assert.deepEqual(await sent(), { recalled: false, planning: false });
   const settings = { "keepline.recall": true, "keepline.toolsets": ["memory", "planning"], "keepline.language": "zh" };
-  await window.configure(settings, /记忆 · 无匹配/);
+  await window.configure(settings);
   assert.deepEqual(await sent(), { recalled: true, planning: true });
 
   const { tools } = await window.invokeTool("keepline_add_todo", { content: "Renew the certificate" });
@@ -218,7 +221,7 @@ suite.step("recall and the planning tools are off until they are turned on", asy
   await window.row("待办").waitFor();
   await window.row("Renew the certificate").getByRole("checkbox").click();
   await window.row("Renew the certificate").waitFor({ state: "hidden" });
-  await window.configure({}, /no match/);
+  await window.configure({ "keepline.language": null });
 });
 
 suite.step("Remember this anchors a note, with a lens and a hover that follow a rename", async (window) => {
@@ -279,7 +282,7 @@ suite.step("the editor's model sees notes only after consent", async (window) =>
   await window.status("may be sent").waitFor();
   sandbox.script({ reply: JSON.stringify({ tags: ["ops/billing"], keywords: ["receipt"] }) });
   await window.command("Keepline: Enrich Notes with the LLM");
-  await window.notification("enriched");
+  await window.notification("memory · enriched");
   assert.ok(asked().some(({ texts }) => texts.join().includes("pnpm 9")));
   assert.ok((await suite.note("Package manager"))?.tags.includes("ops/billing"));
 });
@@ -300,6 +303,8 @@ suite.step("the server comes back after a crash", async (window) => {
 });
 
 suite.step("a path setting that names no program is reported, and calls fail in words", async (window) => {
-  await window.configure({ "keepline.path": sandbox.path("missing") }, /memory · failed/);
+  await window.configure({ "keepline.path": sandbox.path("missing") });
+  const { toolResult = "" } = await window.invokeTool("keepline_memory_search", { query: "corepack" });
+  assert.match(toolResult, /^memory · failed: keepline.path/);
   await window.notification("which is not a program");
 });

@@ -1,6 +1,6 @@
 /** A private home with a real VS Code (code-server) in it, the built .vsix installed, and the scripted model. */
 
-import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { execFile, execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +14,7 @@ import { FOLDER_VARIABLE, SCRIPT, TRANSCRIPT, type Exchange, type Script } from 
 import { until } from "./until";
 
 const CODE_SERVER = process.env.CODE_SERVER ?? "code-server";
+const SHELL_BASICS = ["sh", "bash", "env", "dirname", "readlink", "uname"];
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.enableExperiments": false,
@@ -38,7 +39,10 @@ export class Sandbox {
     this.write(`model/${TRANSCRIPT}`, "");
     this.write("home/.profile", "");
     this.script({});
-    this.configure({});
+    fs.mkdirSync(this.path("bin"));
+    fs.symlinkSync(process.execPath, this.path("bin/node"));
+    for (const name of SHELL_BASICS) fs.symlinkSync(which(name), this.path(`bin/${name}`));
+    this.write("user/User/settings.json", JSON.stringify(SETTINGS));
   }
 
   path(relative: string): string {
@@ -51,11 +55,6 @@ export class Sandbox {
     return this.path(relative);
   }
 
-  /** Replaces the user's settings. */
-  configure(settings: object): void {
-    this.write("user/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
-  }
-
   script(script: Script): void {
     this.write(`model/${SCRIPT}`, JSON.stringify(script));
   }
@@ -65,27 +64,27 @@ export class Sandbox {
     return lines.slice(0, -1).map((line) => JSON.parse(line) as Exchange);
   }
 
-  /** The extension's output channel, over all the windows so far. */
-  log(): string {
+  /** An output channel, over all the windows so far. */
+  log(channel = "Keepline"): string {
     const logs = this.path("user/logs");
     const files = fs
       .readdirSync(logs, { recursive: true, encoding: "utf8" })
-      .filter((file) => /Keepline\.log$/.test(file));
+      .filter((file) => file.endsWith(`${channel}.log`));
     return files
       .sort()
       .map((file) => fs.readFileSync(path.join(logs, file), "utf8"))
       .join("");
   }
 
-  /** Another editor on the same store, running the server that was packaged. */
+  /** Another editor on the same store. */
   otherClient(...folders: string[]): Promise<Session> {
     const workspaceFolders = folders.map((name) => ({ name, uri: `file://${this.path(name)}` }));
-    return connect([PYTHON, "-I", path.resolve("bundled/launch.py")], this.store, { workspaceFolders });
+    return connect(["keepline"], this.store, { workspaceFolders });
   }
 
-  /** Starts the editor with only the given programs and the shell's basics on its PATH, and returns its address. */
-  async start({ vsix = `keepline-${manifest.version}.vsix`, python = true, env = {} } = {}): Promise<string> {
-    const options = { env: { ...(await this.environment(python)), ...env } };
+  /** Starts the editor, with next to nothing on its PATH, and returns its address. */
+  async start({ vsix = `keepline-${manifest.version}.vsix`, env = {} } = {}): Promise<string> {
+    const options = { env: { ...this.environment(), ...env } };
     const folders = ["--user-data-dir", this.path("user"), "--extensions-dir", this.path("extensions")];
     const packages = [path.resolve(vsix), await this.packageModel()].flatMap((file) => ["--install-extension", file]);
     await promisify(execFile)(which(CODE_SERVER), [...folders, ...packages], options);
@@ -107,16 +106,13 @@ export class Sandbox {
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  private async environment(python: boolean): Promise<NodeJS.ProcessEnv> {
-    const programs = new Map(["sh", "bash", "env", "dirname", "readlink", "uname"].map((name) => [name, which(name)]));
-    programs.set("node", process.execPath);
-    if (python) {
-      // The interpreter behind any virtual environment, so that only what was packaged can be imported.
-      const { stdout } = await promisify(execFile)(PYTHON, ["-c", "import sys; print(sys._base_executable)"]);
-      programs.set("python3", stdout.trim());
-    }
-    fs.mkdirSync(this.path("bin"));
-    for (const [name, file] of programs) fs.symlinkSync(file, this.path(`bin/${name}`));
+  /** The interpreter behind any virtual environment, so that only what was packaged can be imported. */
+  installPython(): void {
+    const python = execFileSync(PYTHON, ["-c", "import sys; print(sys._base_executable)"], { encoding: "utf8" });
+    fs.symlinkSync(python.trim(), this.path("bin/python3"));
+  }
+
+  private environment(): NodeJS.ProcessEnv {
     return {
       PATH: this.path("bin"),
       HOME: this.home,
@@ -147,4 +143,11 @@ export function which(name: string): string {
   const found = candidates.find((file) => fs.existsSync(file));
   if (!found) throw new Error(`${name} is not on the PATH; .ci/vscode installs what these tests need`);
   return found;
+}
+
+/** What pip and the model's download need to find their way from this machine. */
+export function networkVariables(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /^(PIP_|HF_HUB_|SSL_)|_proxy$|_CA_/i.test(name)),
+  );
 }

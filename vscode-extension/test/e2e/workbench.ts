@@ -197,25 +197,35 @@ export class Workbench {
   }
 
   /** Calls a tool through VS Code, as agent mode does. */
-  async invokeTool(tool: string, input: object): Promise<Exchange> {
-    const before = this.sandbox.transcript().length;
-    this.sandbox.script({ tool, input });
-    await this.command("Scripted: Invoke a Tool");
-    return until(`the result of ${tool}`, () => this.sandbox.transcript()[before]);
+  invokeTool(tool: string, input: object): Promise<Exchange> {
+    return this.scripted("Invoke a Tool", { tool, input });
   }
 
-  /** Replaces the user's settings, and waits until a search that finds nothing shows that they apply. */
-  async configure(settings: object, reply: RegExp): Promise<void> {
-    this.sandbox.configure(settings);
-    await until("the settings to apply", async () => {
-      const { toolResult = "" } = await this.invokeTool("keepline_memory_search", { query: "xylophone" });
-      return reply.test(toolResult);
-    });
+  async configure(settings: Record<string, unknown>): Promise<void> {
+    await this.scripted("Change Settings", { settings });
+  }
+
+  private async scripted(title: string, script: Script): Promise<Exchange> {
+    const before = this.sandbox.transcript().length;
+    this.sandbox.script(script);
+    await this.command(`Scripted: ${title}`);
+    return until(title, () =>
+      this.sandbox
+        .transcript()
+        .slice(before)
+        .find(({ texts }) => texts.length === 0),
+    );
   }
 
   async codeAction(title: string): Promise<void> {
     await this.command("Quick Fix...");
-    await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    const rows = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    await rows.waitFor();
+    await until(`the focus on ${title}`, async () => {
+      if (await rows.and(this.page.locator(".focused")).isVisible()) return true;
+      await this.page.keyboard.press("ArrowDown");
+      return false;
+    });
     await this.page.keyboard.press("Enter");
   }
 

@@ -43,7 +43,7 @@ test("clipping counts code points and leaves one line", () => {
 });
 
 test("a title can't add a folder to a document's name", () => {
-  assert.equal(fileName("../web\\ui", "md"), ".. web ui.md");
+  assert.equal(fileName("../web\\ui", ".md"), ".. web ui.md");
 });
 
 test("an anchor splits into its path and first line", () => {

@@ -42,6 +42,12 @@ export function activate(): void {
     const { content } = await vscode.lm.invokeTool(tool, { input, toolInvocationToken: undefined });
     record({ texts: [], tools: vscode.lm.tools.map(({ name }) => name), toolResult: textOf(content) });
   });
+  vscode.commands.registerCommand("scripted.configure", async () => {
+    for (const [key, value] of Object.entries(script().settings ?? {})) {
+      await vscode.workspace.getConfiguration().update(key, value ?? undefined, vscode.ConfigurationTarget.Global);
+    }
+    record({ texts: [], tools: [] });
+  });
   // Chat knows of no model until somebody has asked for one. The answer waits for this function to return.
   void vscode.lm.selectChatModels().then(() => {
     const ready = vscode.window.createStatusBarItem("ready", vscode.StatusBarAlignment.Right);

@@ -8,9 +8,11 @@ export interface Script {
   tool?: string;
   input?: object;
   reply?: string;
+  /** For "Change Settings". Null removes a setting. */
+  settings?: Record<string, unknown>;
 }
 
-/** One request to the model, or one direct call of a tool. */
+/** One request to the model, or one finished command. */
 export interface Exchange {
   texts: string[];
   tools: string[];
