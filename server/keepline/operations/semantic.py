@@ -16,7 +16,9 @@ def reindex(context: Context, arguments: Arguments) -> Reply:
             indexing.rebuild(tables)
     outcome = row("reindexed", "已重建索引")
     if semantic is None or not semantic.load():
-        return Reply(with_remark(outcome, "keywords only, as no model is in use", "未使用模型，仅关键词"), {"embedded": 0})
+        return Reply(
+            with_remark(outcome, "keywords only, as no model is in use", "未使用模型，仅关键词"), {"embedded": 0}
+        )
     embedded = semantic.catch_up(stores)
     outcome = with_remark(outcome, f"embedded {counted(embedded, 'note')}", f"已为 {embedded} 条笔记生成向量")
     return Reply(outcome, {"embedded": embedded})
@@ -38,7 +40,9 @@ def status(context: Context, arguments: Arguments) -> Reply:
     if is_sound:
         outcome = row(f"model installed: {model.name}", f"模型已安装：{model.name}")
     elif present:
-        outcome = row("the model is damaged; run `keepline model download`", "模型已损坏，请运行 `keepline model download`")
+        outcome = row(
+            "the model is damaged; run `keepline model download`", "模型已损坏，请运行 `keepline model download`"
+        )
     else:
         outcome = row(
             f"no model, so search is by keywords; `keepline model download` fetches {megabytes} MB",
@@ -74,7 +78,9 @@ def remove(context: Context, arguments: Arguments) -> Reply:
             f"{error.filename} could not be deleted ({error.strerror}); close other editors and try again",
             f"无法删除 {error.filename}（{error.strerror}），请关闭其他编辑器后重试",
         ) from error
-    return status(context, arguments)._replace(row=row("model removed; search is by keywords", "模型已删除，改按关键词搜索"))
+    return status(context, arguments)._replace(
+        row=row("model removed; search is by keywords", "模型已删除，改按关键词搜索")
+    )
 
 
 _SOURCE = (Field("source", read.path),)
@@ -83,6 +89,8 @@ OPERATIONS = (
     Operation("memory_reindex", reindex, failure=Phrase("not reindexed", "未重建索引"), slow=True),
     Operation("memory_unlearn", unlearn, changes=True),
     Operation("model_status", status, slow=True, when_disabled=True),
-    Operation("model_download", download, _SOURCE, Phrase("no model installed", "模型未安装"), slow=True, when_disabled=True),
+    Operation(
+        "model_download", download, _SOURCE, Phrase("no model installed", "模型未安装"), slow=True, when_disabled=True
+    ),
     Operation("model_remove", remove, failure=Phrase("model not removed", "模型未删除"), slow=True, when_disabled=True),
 )

@@ -6,7 +6,7 @@ from keepline.model import Note
 from keepline.search import terms
 from keepline.search.importance import importance
 from keepline.search.question import Question
-from keepline.search.ranking import Floor
+from keepline.search.ranking import Grant
 from keepline.search.reading import Reading
 
 EXACT_TITLE = 30.0
@@ -24,12 +24,12 @@ MOST_UNFORESEEN = _FOLDER + _IMPORTANCE + _KIND
 
 class Ruling(NamedTuple):
     bonuses: dict[str, float]
-    floor: Floor
+    grant: Grant
 
 
 def rule_on(note: Note, question: Question, reading: Reading, share_found: float, now: float) -> Ruling:
     bonuses = {"importance, recency and use": _IMPORTANCE * importance(note, now)}
-    floor = Floor.NONE
+    grant = Grant.NONE
     if note.kind in reading.kinds:
         bonuses["kind asked for"] = _KIND
     if note.folder and question.folder:
@@ -37,21 +37,21 @@ def rule_on(note: Note, question: Question, reading: Reading, share_found: float
         bonuses["caller's folder"] = _FOLDER if is_callers else -_FOLDER / 2
     if reading.period and any(reading.period[0] <= time < reading.period[1] for time in (note.updated, note.created)):
         bonuses["time asked for"] = PERIOD
-        floor = Floor.NONE if reading.has_subject else Floor.WEAK
+        grant = Grant.NONE if reading.has_subject else Grant.WEAK
     is_title = terms.bare(note.title) == reading.literal
     if is_title or _holds_literally(note, reading, share_found):
         typed = question.text.strip()
         # "ok" and "go on" stand in many a note that has nothing to do with them.
         is_plain = typed.isascii() and typed.strip("?.!").replace(" ", "").isalpha() and not typed.isupper()
-        is_small_talk = is_plain and not reading.has_subject and reading.literal.count(" ") < 3
-        floor = Floor.WEAK if is_small_talk and not is_title else Floor.CONFIDENT
+        is_small_talk = (is_plain or not typed.isascii()) and not reading.has_subject and reading.literal.count(" ") < 3
+        grant = Grant.WEAK if is_small_talk and not is_title else Grant.CONFIDENT
         if is_title:
             bonuses["exact title"] = EXACT_TITLE
         else:
             bonuses["literal match"] = _LITERAL_WORD if is_plain and reading.literal.count(" ") < 2 else LITERAL
         if not is_plain and typed in note.text:
             bonuses["same case"] = _SAME_CASE
-    return Ruling(bonuses, floor)
+    return Ruling(bonuses, grant)
 
 
 def _holds_literally(note: Note, reading: Reading, share_found: float) -> bool:

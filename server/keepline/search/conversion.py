@@ -92,7 +92,8 @@ class _Graph:
 
     def _dense(self, name: str, states: str) -> str:
         values, scales = _quantised(self._checkpoint.floats(f"{name}.weight"), _WEIGHT_RANGE)
-        constants = (values.T, scales, np.zeros(len(scales), np.int8), self._checkpoint.floats(f"{name}.bias"))
+        zero_points, bias = np.zeros(len(scales), np.int8), self._checkpoint.floats(f"{name}.bias")
+        constants: list[npt.NDArray[Any]] = [values.T, scales, zero_points, bias]
         return self._node("DynamicQuantizeMatMul", [states, *map(self._constant, constants)])
 
     def _normalised(self, name: str, states: str, skipped: str) -> str:

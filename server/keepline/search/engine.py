@@ -1,6 +1,5 @@
 """One search over several stores: gather candidates by words and by meaning, rank them together, and gate them."""
 
-import contextlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,8 +25,7 @@ _ROWS_BY_RULE = 12
 
 def search(stores: Iterable[Store], question: Question, semantic: Semantic | None = None) -> list[Hit]:
     """The hits, best first; none when nothing is likely to answer."""
-    stores = list(stores)
-    meaning = semantic.meaning_of(question.text, stores) if semantic else None
+    meaning = semantic.meaning_of(question.text) if semantic else None
     weights = ranking.weights_for(meaning.model if meaning else ranking.KEYWORDS_ONLY)
     return ranking.gate(gather(stores, question, meaning, weights), weights, question.limit)
 
@@ -42,13 +40,21 @@ def gather(stores: Iterable[Store], question: Question, meaning: "Meaning | None
             if state.recipe >= indexing.RECIPE or not state.notes:
                 candidates += inquiry.candidates(store, tables, state)
                 continue
-        # An old index still serves while the store cannot be written.
-        with contextlib.suppress(Refusal), store.write() as tables:
-            if tables.index.state().recipe < indexing.RECIPE:
-                indexing.rebuild(tables)
+        _renew_index(store)
         with store.read() as tables:
             candidates += inquiry.candidates(store, tables, tables.index.state())
     return sorted(candidates, key=lambda candidate: (-candidate.score, -candidate.note.updated))
+
+
+def _renew_index(store: Store) -> None:
+    try:
+        with store.write() as tables:
+            if tables.index.state().recipe < indexing.RECIPE:  # or another process was quicker
+                indexing.rebuild(tables)
+    except Refusal:
+        # The old index still serves while the store cannot be written, but damage must be reported.
+        if not store.exists():
+            raise
 
 
 class _Scored(NamedTuple):
@@ -89,7 +95,9 @@ class _Inquiry:
             hope = score + promised.get(row, 0.0) + bonuses.LEARNT * familiarity.get(row, 0.0)
             scored.append(_Scored(hope + bonuses.LITERAL * (features[SHARE_FOUND] > 0.99), row, score, features))
         return [
-            self._candidate(note, leader.score, leader.features | keywords.question_features, familiarity.get(leader.row))
+            self._candidate(
+                note, leader.score, leader.features | keywords.question_features, familiarity.get(leader.row)
+            )
             for leader, note in self._leaders(tables, sorted(scored, reverse=True))
         ]
 
@@ -126,7 +134,7 @@ class _Inquiry:
         return leaders
 
     def _candidate(self, note: Note, score: float, features: dict[str, float], familiarity: float | None) -> Candidate:
-        extras, floor = bonuses.rule_on(note, self._question, self._reading, features[SHARE_FOUND], self._now)
+        extras, grant = bonuses.rule_on(note, self._question, self._reading, features[SHARE_FOUND], self._now)
         if familiarity:
             extras["read after like questions"] = bonuses.LEARNT * familiarity
-        return Candidate(note, score + sum(extras.values()), features, extras, floor)
+        return Candidate(note, score + sum(extras.values()), features, extras, grant)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from keepline.search import spelling
 from keepline.search.postings import Gain, Postings
-from keepline.search.reading import Reading, Word
+from keepline.search.reading import Reading
+from keepline.search.words import Word
 from keepline.store.index import Entry, Index, Sieve, State
 
 SHARE_FOUND = "share of the question"
 
 _MOST_REPAIRS = 6
+_MOST_NOTES_FITTED = _MOST_WORDS_FITTED = 10_000
 # How many times a word counts in the title and in the summary, against once in the body.
 _IN_TITLE, _IN_SUMMARY = 2.5, 1.5
 
@@ -37,12 +39,18 @@ class Keywords:
         self._sought = [sought for sought in weighed if sought.gains]
         self._spaced = [(word, [(f" {term} ", worth) for term, worth in gains]) for word, _, gains in self._sought]
         self._total = sum([sought.weight for sought in weighed]) or 1.0
+        self._findable = sum([sought.gains[0].worth for sought in self._sought])
         self._foreign = sum([sought.weight for sought in weighed if not sought.word.term.isascii()]) / self._total
         self.terms = [gain.term for sought in self._sought for gain in sought.gains]
+        # Chance matches grow with how much a store talks about, more than with how many notes it has.
+        breadth = math.log10(min(max(state.words, 20), _MOST_WORDS_FITTED))
         self.question_features = {
             "question length": math.log1p(self._total),
-            "words new to the store": 1 - sum([sought.gains[0].worth for sought in self._sought]) / self._total,
-            "store size": math.log10(state.notes),
+            "words new to the store": 1 - self._findable / self._total,
+            "question not in English": self._foreign,
+            "store size": math.log10(min(state.notes, _MOST_NOTES_FITTED)),
+            "store breadth": breadth,
+            "store breadth squared": breadth**2,
         }
 
     def candidates(self) -> list[int]:
@@ -53,7 +61,7 @@ class Keywords:
         title, summary, body, _ = entry
         text = title + summary + body
         saturation = 0.5 + len(text) / self._usual_length
-        found = in_title = in_summary = frequency = words = title_words = identifier = 0.0
+        found = in_title = in_summary = frequency = words = best_in_title = title_words = identifier = 0.0
         for word, gains in self._spaced:
             for term, worth in gains:
                 if term in text:
@@ -70,6 +78,7 @@ class Keywords:
             for term, worth in gains:
                 if term in title:
                     in_title += worth
+                    best_in_title = max(best_in_title, worth)
                     title_words += worth / gains[0][1]
                     break
         # Neither the share of the question that matches nor the sheer amount tells alone, so these lie between.
@@ -85,7 +94,10 @@ class Keywords:
             "number of words": math.log1p(words),
             "words side by side": sum(map(text.__contains__, self._neighbours)) / (len(self._neighbours) + 1) ** 0.5,
             "identifier": identifier,
-            "other script": self._foreign if text.isascii() else 0.0,
+            "best word in the title": best_in_title,
+            "share of the known words": found and found / self._findable,
+            "English note, other question": self._foreign if text.isascii() else 0.0,
+            "English question, other note": 0.0 if text.isascii() else 1 - self._foreign,
         }
 
     def _weigh(self, word: Word) -> _Sought:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from keepline.model import Note
+from keepline.search.keywords import SHARE_FOUND
 
 KEYWORDS_ONLY = "keywords"
 RIVALS = 4  # the gate compares this many candidates, however many are asked for
 _MARGIN_AFTER_CONFIDENT = 0.7
+_MOST_WORDS = 0.6  # a note with this share of the question is worth a line, whatever else speaks against it
 
 Features = Mapping[str, float]
 
@@ -24,11 +26,11 @@ class Hit(NamedTuple):
     explanation: Features  # what each feature added to the score
 
 
-class Floor(IntEnum):
-    """The least that a rule grants a candidate, whatever the gate thinks of it."""
+class Grant(IntEnum):
+    """What a rule grants a candidate, whatever the gate thinks of it."""
 
     NONE = 0
-    WEAK = 1
+    WEAK = 1  # and no more than that
     CONFIDENT = 2
 
 
@@ -37,7 +39,7 @@ class Candidate(NamedTuple):
     score: float
     features: Features
     bonuses: Features  # parts of the score that are set by rule rather than fitted
-    floor: Floor
+    grant: Grant
 
 
 class Weights(NamedTuple):
@@ -60,16 +62,20 @@ def gate(candidates: Sequence[Candidate], weights: Weights, limit: int) -> list[
     """The hits among candidates that are sorted best first. No confident hit stands behind a weak one."""
     if not candidates:
         return []
-    if weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
-        granted = [candidate for candidate in candidates if candidate.floor]
-        return [_hit(candidate, weights, weak=candidate.floor is Floor.WEAK) for candidate in granted[:limit]]
+    has_most_words = candidates[0].features[SHARE_FOUND] >= _MOST_WORDS
+    if not has_most_words and weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
+        granted = [candidate for candidate in candidates if candidate.grant]
+        return [_hit(candidate, weights, weak=candidate.grant is Grant.WEAK) for candidate in granted[:limit]]
     hits: list[Hit] = []
     for place, candidate in enumerate(candidates[:limit]):
         # A confident hit needs no padding, so those after it must be closer behind.
         margin = weights.margin if not hits or hits[0].weak else weights.margin * _MARGIN_AFTER_CONFIDENT
         if candidates[0].score - candidate.score > margin:
             break
-        is_sure = candidate.floor is Floor.CONFIDENT or weighed(weights.answers, gate_features(candidates, place)) > 0
+        if candidate.grant:
+            is_sure = candidate.grant is Grant.CONFIDENT
+        else:
+            is_sure = weighed(weights.answers, gate_features(candidates, place)) > 0
         hits.append(_hit(candidate, weights, weak=not is_sure))
     return sorted(hits, key=lambda hit: hit.weak)
 

@@ -19,15 +19,13 @@ if TYPE_CHECKING:
     from keepline.search.meaning import Meaning
     from keepline.search.scan import Scanners
 
-Progress = Callable[[Phrase], contextlib.AbstractContextManager[Callable[[int, int], None]]]
+Reporting = contextlib.AbstractContextManager[Callable[[int, int], None]]
 
-# A search embeds this many of the newest notes itself, so that a note is found by meaning as soon as it is saved.
-_AT_ONCE = 8
-_BATCH = 32
+_WORTH_A_PROGRESS_BAR = 8
 
 
 class Semantic:
-    def __init__(self, notify: Callable[[Phrase], None], progress: Progress) -> None:
+    def __init__(self, notify: Callable[[Phrase], None], progress: Callable[[Phrase], Reporting]) -> None:
         # Before anything imports numpy: our matrices are small, and idle BLAS threads spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         self._notify = notify
@@ -64,18 +62,15 @@ class Semantic:
                 self._worker = threading.Thread(target=self._work, name="keepline-embedding", daemon=True)
                 self._worker.start()
 
-    def meaning_of(self, text: str, stores: Sequence[Store]) -> "Meaning | None":
+    def meaning_of(self, text: str) -> "Meaning | None":
         """A question's embedding, or None while there is no model to make it."""
-        if not self.loaded or not self.load():
-            return None
+        if self.loaded:
+            self.load()  # it may have been removed or replaced
         encoder, scanners = self._encoder, self._scanners
         if encoder is None or scanners is None:
             return None
         from keepline.search.meaning import Meaning
 
-        for store in stores:
-            with contextlib.suppress(Refusal):  # a store that cannot be written can still be searched
-                _embed_newest(encoder, store, _AT_ONCE)
         return Meaning(encoder, scanners, text)
 
     def unembedded(self, stores: Iterable[Store]) -> int:
@@ -92,15 +87,18 @@ class Semantic:
     def catch_up(self, stores: Iterable[Store]) -> int:
         """Embed every note that waits, and return how many that were."""
         stores = list(filter(Store.exists, stores))
-        if not self.load() or not (total := self.unembedded(stores)):
+        encoder = self._encoder if self.load() else None
+        if encoder is None or not (total := self.unembedded(stores)):
             return 0
+        from keepline.search.backlog import embed_newest
+
+        def should_stop() -> bool:
+            return self._closed or self._encoder is not encoder
+
         done = 0
-        title = Phrase("Embedding notes", "正在为笔记生成向量")
-        with self._progress(title) if total > _AT_ONCE else contextlib.nullcontext(lambda *_: None) as report:
+        with self._reporting(total) as report:
             for store in stores:
-                while (
-                    not self._closed and (encoder := self._encoder) and (count := _embed_newest(encoder, store, _BATCH))
-                ):
+                while count := embed_newest(encoder, store, should_stop):
                     done += count
                     report(done, max(done, total))
         return done
@@ -122,14 +120,19 @@ class Semantic:
             self._encoder = self._tried = None  # Windows will not delete a file that is open
             models.remove()
 
-    def close(self) -> None:
+    def close(self, patience: float = 1.0) -> None:
         self._closed = True
         if worker := self._worker:
-            worker.join(1.0)
+            worker.join(patience)
 
     @cached_property
     def _home(self) -> Path:
         return folders.model_folder()
+
+    def _reporting(self, total: int) -> Reporting:
+        if total < _WORTH_A_PROGRESS_BAR:
+            return contextlib.nullcontext(lambda done, total: None)
+        return self._progress(Phrase("Embedding notes", "正在为笔记生成向量"))
 
     def _open(self, model: models.Model) -> "Encoder | None":
         try:
@@ -149,7 +152,8 @@ class Semantic:
                 Phrase(
                     f"Searching by keywords only: the model is damaged ({clip(str(error), 80)}); "
                     "run `keepline model download` to replace it",
-                    f"目前只按关键词搜索：模型已损坏（{clip(str(error), 80)}），请运行 `keepline model download` 重新下载",
+                    f"目前只按关键词搜索：模型已损坏（{clip(str(error), 80)}），"
+                    "请运行 `keepline model download` 重新下载",
                 )
             )
         else:
@@ -179,28 +183,3 @@ class Semantic:
         if self._scanners and self.loaded:
             with store.read() as tables:
                 self._scanners.of(store).refresh(tables.index.vectors)
-
-
-def _embed_newest(encoder: "Encoder", store: Store, limit: int) -> int:
-    """Embed some waiting notes, outside any transaction. Returns how many were taken up."""
-    from keepline.search.passages import embed_note
-
-    name = encoder.model.name
-    with store.read() as tables:
-        is_current = tables.index.vectors.state()[0] == name or not tables.index.state().notes
-        stamps = tables.index.vectors.waiting(limit)
-        notes = tables.notes.at_rows(stamps) if stamps and is_current else {}
-    if not is_current:
-        with store.write() as tables:
-            tables.index.vectors.adopt(name)
-        return _embed_newest(encoder, store, limit)
-    if not notes:
-        return 0
-    embedded = {row: embed_note(encoder, note) for row, note in notes.items()}
-    with store.write() as tables:
-        vectors = tables.index.vectors
-        if vectors.state()[0] != name:
-            return 0
-        for row in sorted(embedded):
-            vectors.put(row, stamps[row], embedded[row])
-    return len(embedded)

@@ -11,7 +11,7 @@ def repairs(index: Index, spelling: str, term: str) -> list[tuple[str, float]]:
     """Terms one slip away after the first letter, or that start the same, each with the credit it earns."""
     if len(spelling) < 4 or not (spelling.isascii() and spelling.isalpha()):
         return []
-    a, b, c, d = spelling[:4]
+    a, b, c, d = tuple(spelling[:4])
     found = []
     for known in index.words_like(a, (f"?[{b}{c}][{b}{c}{d}]*", f"??[{b}{c}][{c}{d}]*", f"?{b}?[{c}{d}]*")):
         if known.startswith(term):
@@ -19,7 +19,7 @@ def repairs(index: Index, spelling: str, term: str) -> list[tuple[str, float]]:
                 found.append((known, _TYPO if len(known) == len(term) + 1 > 5 else _SHARED_START))
         elif spelling.startswith(known):
             if len(known) >= 5 and len(spelling) - len(known) <= 5:
-                found.append((known, _TYPO if len(spelling) - len(known) <= 2 else _SHARED_START))
+                found.append((known, _TYPO if len(spelling) - len(known) <= 3 else _SHARED_START))
         elif len(spelling) >= 5 and _is_one_slip(spelling, known):
             found.append((known, _TYPO))
     return sorted(found, key=lambda repair: (-repair[1], len(repair[0])))[:2]

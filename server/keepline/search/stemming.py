@@ -17,7 +17,7 @@ _IRREGULAR = dict(
 _SHORTENED = {
     "ational": "ate", "ization": "ize", "isation": "ize", "iveness": "ive", "biliti": "ble", "ation": "ate",
     "aliti": "al", "iviti": "ive", "entli": "ent", "ousli": "ous", "ator": "ate", "alli": "al", "ical": "ic",
-    "ness": "", "eli": "e", "ful": "",
+    "izer": "ize", "iser": "ize", "yment": "y", "ness": "", "eli": "e", "ful": "",
 }  # fmt: skip
 _DROPPED = (
     "icate", "ement", "ance", "ence", "enci", "able", "ible", "ment", "ant", "ent", "ate", "iti", "ous", "ive", "ize",

@@ -19,8 +19,8 @@ SCHEMA: tuple[str, ...] = (
     # Each save adds a segment, and each look-up visits them all, so merge early.
     "INSERT INTO terms(terms, rank) VALUES ('crisismerge', 2)",
     "CREATE TABLE vocabulary(word TEXT PRIMARY KEY) WITHOUT ROWID",
-    "CREATE TABLE index_state(recipe INTEGER NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL)",
-    "INSERT INTO index_state VALUES (0, 0, 0)",
+    "CREATE TABLE index_state(recipe INTEGER, notes INTEGER, length INTEGER, words INTEGER)",
+    "INSERT INTO index_state VALUES (0, 0, 0, 0)",
     *vectors.SCHEMA,
     *learnt.SCHEMA,
 )
@@ -46,6 +46,7 @@ class State(NamedTuple):
     recipe: int  # the version of the code that made the terms
     notes: int
     length: int  # of all entries together
+    words: int  # in the vocabulary, counting only those made of letters
 
 
 class Sieve(NamedTuple):
@@ -67,7 +68,7 @@ class Index:
         self.learnt = learnt.Learnt(connection)
 
     def state(self) -> State:
-        return State(*self._connection.execute("SELECT recipe, notes, length FROM index_state").fetchall()[0])
+        return State(*self._connection.execute("SELECT recipe, notes, length, words FROM index_state").fetchall()[0])
 
     def put(self, row: int, entry: Entry, recipe: int) -> None:
         self.withdraw(row)
@@ -75,11 +76,12 @@ class Index:
         execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", (row, *entry))
         execute("INSERT INTO terms(rowid, title, summary, body, marks) VALUES (?, ?, ?, ?, ?)", (row, *entry))
         words = set(f"{entry.title}{entry.summary}{entry.body}".split())
-        self._connection.executemany("INSERT OR IGNORE INTO vocabulary VALUES (?)", zip(words))
+        new_words = words - self.known(words)
+        self._connection.executemany("INSERT INTO vocabulary VALUES (?)", zip(new_words))
         execute(
             "UPDATE index_state SET recipe = CASE notes WHEN 0 THEN ?1 ELSE min(recipe, ?1) END,"
-            " notes = notes + 1, length = length + ?2",
-            (recipe, entry.length),
+            " notes = notes + 1, length = length + ?2, words = words + ?3",
+            (recipe, entry.length, sum(map(str.isalpha, new_words))),
         )
 
     def withdraw(self, row: int) -> None:
@@ -104,13 +106,15 @@ class Index:
         execute("INSERT INTO terms(terms) VALUES ('rebuild')")
         execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.live_terms USING fts5vocab(main, terms, row)")
         execute("DELETE FROM vocabulary WHERE word NOT IN (SELECT term FROM temp.live_terms)")
+        words = sum(word.isalpha() for (word,) in execute("SELECT word FROM vocabulary"))
+        execute("UPDATE index_state SET words = ?", (words,))
 
     def clear_terms(self) -> None:
         execute = self._connection.execute
         execute("DELETE FROM entries")
         execute("INSERT INTO terms(terms) VALUES ('delete-all')")
         execute("DELETE FROM vocabulary")
-        execute("UPDATE index_state SET notes = 0, length = 0")
+        execute("UPDATE index_state SET notes = 0, length = 0, words = 0")
 
     def clear(self) -> None:
         self.clear_terms()
@@ -119,8 +123,9 @@ class Index:
 
     def known(self, words: Collection[str]) -> set[str]:
         """Those of the words that a note has, or once had."""
-        query = f"SELECT word FROM vocabulary WHERE word IN ({','.join('?' * len(words))})"
-        return {word for (word,) in self._connection.execute(query, tuple(words))}
+        query = "SELECT group_concat(word, ' ') FROM json_each(?) CROSS JOIN vocabulary ON word = value"
+        (found,) = self._connection.execute(query, (json.dumps(list(words), ensure_ascii=False),)).fetchall()[0]
+        return set(found.split(" ")) if found else set()
 
     def words_like(self, initial: str, patterns: tuple[str, str, str]) -> list[str]:
         """Known words with this first letter that fit one of the GLOB patterns."""
@@ -137,7 +142,7 @@ class Index:
             groups = [*groups, *((mark,) for mark in sieve.marks)]
         dates, bounds = _dates(sieve)
         if not groups:
-            query = f"SELECT row FROM notes WHERE status IN ('active', 'overflow'){dates} ORDER BY updated DESC LIMIT ?"
+            query = f"SELECT row FROM notes CROSS JOIN entries USING (row) WHERE 1{dates} ORDER BY updated DESC LIMIT ?"
             return self._rows(query, *bounds, limit)
         source = "terms CROSS JOIN notes ON notes.row = terms.rowid" if dates else "terms"
         query = f"SELECT terms.rowid AS row FROM {source} WHERE terms MATCH ?{dates} ORDER BY terms.rowid DESC LIMIT ?"

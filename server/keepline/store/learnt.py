@@ -17,7 +17,8 @@ class Learnt:
     def add(self, row: int, terms: Collection[int], time: float, keep: int) -> None:
         """Count a read under each term, and keep only the note's `keep` latest terms."""
         self._connection.executemany(
-            "INSERT INTO learnt VALUES (?1, ?2, 1, ?3) ON CONFLICT (row, term) DO UPDATE SET reads = reads + 1, time = ?3",
+            "INSERT INTO learnt VALUES (?1, ?2, 1, ?3)"
+            " ON CONFLICT (row, term) DO UPDATE SET reads = reads + 1, time = ?3",
             [(row, term, time) for term in terms],
         )
         self._connection.execute(

@@ -1,13 +1,12 @@
 """Notes' embeddings, and the list of notes that still need theirs."""
 
+import contextlib
 import sqlite3
 from collections.abc import Collection, Iterator
 
 SCHEMA: tuple[str, ...] = (
     # Entries only ever grow, so a process can read just those that it has not seen.
-    """CREATE TABLE vectors(
-        entry INTEGER PRIMARY KEY AUTOINCREMENT, row INTEGER NOT NULL UNIQUE, stamp INTEGER NOT NULL, passages BLOB NOT NULL
-    )""",
+    "CREATE TABLE vectors(entry INTEGER PRIMARY KEY AUTOINCREMENT, row INTEGER UNIQUE, stamp INTEGER, passages BLOB)",
     "CREATE TABLE unembedded(row INTEGER PRIMARY KEY, stamp INTEGER NOT NULL)",
     "CREATE TABLE vector_state(model TEXT NOT NULL, epoch INTEGER NOT NULL)",
     "INSERT INTO vector_state VALUES ('', random())",
@@ -22,9 +21,9 @@ class Vectors:
 
     def state(self) -> tuple[str, int, int]:
         """The model that made the vectors, a number that changes when they are dropped, and the last entry."""
-        query = "SELECT model, epoch, (SELECT coalesce(max(entry), 0) FROM vectors) FROM vector_state"
+        query = "SELECT model, epoch, (SELECT seq FROM sqlite_sequence WHERE name = 'vectors') FROM vector_state"
         model, epoch, last_entry = self._connection.execute(query).fetchall()[0]
-        return model, epoch, last_entry
+        return model, epoch, last_entry or 0
 
     def adopt(self, model: str) -> None:
         """Have every note wait for this model, unless it is the one in use."""
@@ -57,14 +56,18 @@ class Vectors:
         return True
 
     def at_rows(self, rows: Collection[int]) -> list[tuple[int, bytes]]:
-        query = f"SELECT row, passages FROM vectors WHERE row IN ({','.join('?' * len(rows))})"
-        return self._connection.execute(query, tuple(rows)).fetchall()
+        query = "SELECT row, passages FROM vectors WHERE row IN (SELECT value FROM json_each(?))"
+        return self._connection.execute(query, (str(list(rows)),)).fetchall()
+
+    def stored_bytes(self) -> int:
+        return int(self._connection.execute("SELECT total(length(passages)) FROM vectors").fetchall()[0][0])
 
     def after(self, entry: int) -> Iterator[list[tuple[int, bytes]]]:
         """Batches of the rows and passages that were stored after an entry."""
         cursor = self._connection.execute("SELECT row, passages FROM vectors WHERE entry > ? ORDER BY entry", (entry,))
-        while batch := cursor.fetchmany(2048):
-            yield batch
+        with contextlib.closing(cursor):
+            while batch := cursor.fetchmany(1024):
+                yield batch
 
     def remove(self, row: int) -> None:
         self._connection.execute("DELETE FROM vectors WHERE row = ?", (row,))

@@ -1,0 +1,125 @@
+"""Scores search on labelled data, through the operations that an editor calls.
+
+    python benchmarks/search_quality.py [--model] [--pad N [--prose]] [--replay] [DATA ...]
+
+DATA is a labelled notes file, locomo10.json, an XQuAD file, or the faq/ folder of python-docs-zh-cn.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import search_data
+from keepline.memory.front import Front
+from keepline.memory.runtime import Runtime
+from keepline.operations.running import run
+from keepline.workspace.open_folders import OpenFolders
+from search_data import Fields, Workspace
+from search_scoring import Outcome, by_type, figures, line
+
+
+class Bench:
+    """A throwaway Keepline with one workspace."""
+
+    def __init__(self, runtime: Runtime, folder: Path) -> None:
+        self.runtime = runtime
+        self.folders = OpenFolders([folder])
+
+    def call(self, operation: str, **arguments: Any) -> dict[str, Any]:
+        result = run(self.runtime, self.folders, operation, arguments)
+        if not result["ok"]:
+            raise SystemExit(result["row"])
+        return result
+
+    def save(self, notes: dict[str, Fields]) -> dict[str, str]:
+        """Keys by id. A note that is refused is reported, and its queries count as misses."""
+        keys = {}
+        for key, fields in notes.items():
+            result = run(self.runtime, self.folders, "memory_save", fields)
+            if result["ok"]:
+                keys[result["id"]] = key
+            elif not key.startswith("padding"):
+                print(f"  {key}: {result['row']}", file=sys.stderr)
+        return keys
+
+
+@contextlib.contextmanager
+def open_bench(*, with_model: bool) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["KEEPLINE_HOME"] = home
+        Path(home, "config.toml").write_text(f"semantic = {str(with_model).lower()}\nmax_notes = 0\nmax_bytes = 0\n")
+        Path(home, "project").mkdir()
+        with contextlib.closing(Runtime("benchmark", Front())) as runtime:
+            if with_model and not runtime.semantic.load():
+                raise SystemExit("no model is installed; run `keepline model download`")
+            yield Bench(runtime, Path(home, "project"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", nargs="*", type=Path, default=search_data.NOTES_FILES)
+    parser.add_argument("--model", action="store_true", help="search with the installed model")
+    parser.add_argument("--pad", type=int, default=0, metavar="N", help="add N other notes to each store")
+    parser.add_argument("--prose", action="store_true", help="pad with Python's docstrings, not from templates")
+    parser.add_argument("--replay", action="store_true", help="measure what is learnt from reading hits")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each data set")
+    options = parser.parse_args()
+    padding = search_data.padding("prose" if options.prose else "templated", options.pad)
+    for path in options.data:
+        outcomes: list[Outcome] = []
+        firsts: list[tuple[bool, ...]] = []
+        for workspace in search_data.load(path):
+            with open_bench(with_model=options.model) as bench:
+                keys = bench.save(workspace.notes | padding)
+                bench.call("memory_reindex")
+                outcomes += score(bench, workspace, keys)
+                firsts += replay(bench, workspace, keys) if options.replay else []
+        if options.json:
+            print(json.dumps(figures(outcomes) | by_type(outcomes)))
+            continue
+        print(line(path.name, figures(outcomes)))
+        print(line("  by type", by_type(outcomes)))
+        if firsts:
+            shares = [100 * fmean(column) for column in zip(*firsts, strict=True)]
+            names = ("same before", "same after", "reworded before", "reworded after")
+            print(line("  hit@1 on replay", dict(zip(names, shares, strict=True))))
+
+
+def score(bench: Bench, workspace: Workspace, keys: dict[str, str]) -> Iterator[Outcome]:
+    for query in workspace.queries:
+        result = bench.call("memory_search", query=query.text)
+        shown = [frozenset(keys[hit["id"]] for hit in result["hits"] if hit["weak"] == weak) for weak in (False, True)]
+        yield Outcome(workspace.language, query, *shown, len(result["text"]))
+
+
+def replay(bench: Bench, workspace: Workspace, keys: dict[str, str]) -> list[tuple[bool, ...]]:
+    """Ask every query and read its right hit. Is the right note then first more often, also with a word left out?"""
+    queries = [query for query in workspace.queries if query.relevant]
+    reworded = [query._replace(text=_without_last_word(query.text)) for query in queries]
+
+    def firsts(asked: list[search_data.Query]) -> list[bool]:
+        tops = [bench.call("memory_browse", query=query.text, limit=1)["notes"] for query in asked]
+        return [bool(top) and keys[top[0]["id"]] in query.relevant for top, query in zip(tops, asked, strict=True)]
+
+    before = firsts(queries), firsts(reworded)
+    for query in queries:
+        hits = bench.call("memory_search", query=query.text)["hits"]
+        if right := [hit["id"] for hit in hits if keys[hit["id"]] in query.relevant]:
+            bench.call("memory_read", id=right[0])
+    bench.call("memory_stats")  # writes the record of use
+    return list(zip(before[0], firsts(queries), before[1], firsts(reworded), strict=True))
+
+
+def _without_last_word(text: str) -> str:
+    return text.rpartition(" ")[0] or text[:-2] or text
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""Times search in a very large store: keywords on made-up notes, and the vector scan on synthetic vectors.
+
+    python benchmarks/search_scale.py [--notes 1000000] [--vectors]
+
+Embedding a million notes takes hours, so the vectors are random points around a thousand centres.
+"""
+
+import argparse
+import contextlib
+import itertools
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import search_data
+from keepline import clock
+from keepline.memory.writing import put_note
+from keepline.model import Note
+from keepline.search import engine
+from keepline.search.question import Question
+from keepline.store.database import Store
+
+BATCH = 10_000
+QUERIES = 200
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--notes", type=int, default=1_000_000)
+    parser.add_argument("--vectors", action="store_true", help="time the vector scan instead of keywords")
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.closing(Store(Path(folder, "notes.db"), "workspace")) as store,
+    ):
+        (time_vectors if options.vectors else time_keywords)(store, options.notes)
+
+
+def time_keywords(store: Store, count: int) -> None:
+    """The labelled notes go in first, so that they are the oldest, and the hardest to reach."""
+    workspace = search_data.load(search_data.NOTES_FILES[0])[0]
+    labelled = ((key, fields | {"tags": tuple(fields["tags"])}) for key, fields in workspace.notes.items())
+    made_up = ((f"{number:08x}", fields) for number, fields in enumerate(search_data.templated_notes()))
+    notes = (Note(key, **fields, last_used=clock.now()) for key, fields in itertools.chain(labelled, made_up))
+    sample: list[Note] = []
+    started = time.process_time()
+    for start in range(0, count, BATCH):
+        batch = list(itertools.islice(notes, min(BATCH, count - start)))
+        sample += random.Random(start).sample(batch, min(len(batch), 1 + QUERIES * BATCH // count))
+        with store.write() as tables:
+            for note in batch:
+                put_note(tables, note)
+    print(f"{count} notes, stored and indexed in {(time.process_time() - started) / count * 1e3:.2f} ms of CPU each")
+
+    def found(text: str) -> set[str]:
+        return {hit.note.id for hit in engine.search([store], Question(text))}
+
+    answerable = [query for query in workspace.queries if query.relevant]
+    report("labelled queries", found, [query.text for query in workspace.queries])
+    print(f"  hit@4 {100 * statistics.fmean(bool(query.relevant & found(query.text)) for query in answerable):.1f}")
+    report("titles", found, [note.title for note in sample])
+    print(f"  hit@4 {100 * statistics.fmean(note.id in found(note.title) for note in sample):.1f}")
+    report("common words only", found, [f"what is the {note.title.rpartition(' ')[0]}?" for note in sample])
+
+
+def time_vectors(store: Store, count: int) -> None:
+    import numpy as np
+
+    from keepline.search.geometry import DIMENSIONS, unit
+    from keepline.search.passages import decode, encode
+    from keepline.search.scan import Scanner
+
+    generator = np.random.default_rng(0)
+    centres = generator.standard_normal((1000, DIMENSIONS), np.float32)
+
+    def near(points: Any) -> Any:
+        return points + generator.standard_normal(points.shape, np.float32)
+
+    targets = []
+    for start in range(0, count, BATCH):
+        points = near(centres[generator.integers(len(centres), size=min(BATCH, count - start))])
+        targets += [(start + at, points[at]) for at in range(min(len(points), 1 + QUERIES * BATCH // count))]
+        with store.write() as tables:
+            for row, passages in enumerate(near(np.stack([points, points], axis=1)), start):
+                tables.index.vectors.request(row, 0)
+                tables.index.vectors.put(row, 0, encode(passages))
+    scanner = Scanner()
+    started = time.perf_counter()
+    with store.read() as tables:
+        scanner.refresh(tables.index.vectors)
+    print(f"{count} notes of two vectors each, read in {time.perf_counter() - started:.1f} s")
+
+    def nearest(query: Any) -> int:
+        with store.read() as tables:
+            stored = tables.index.vectors.at_rows(scanner.shortlist(tables.index.vectors, query))
+        return stored[int(np.argmax(decode([passages for _, passages in stored])[0] @ query)) // 2][0]
+
+    queries = list(unit(near(np.array([point for _, point in targets]))))
+    report("scan and rescoring", nearest, queries)
+    right = [nearest(query) == row for query, (row, _) in zip(queries, targets, strict=True)]
+    print(f"  planted note first {100 * statistics.fmean(right):.1f}")
+
+
+def report(label: str, search: Callable[[Any], object], queries: Iterable[Any]) -> None:
+    times: list[float] = []
+    for query in queries:
+        started = time.perf_counter()
+        search(query)
+        times.append((time.perf_counter() - started) * 1e3)
+    cuts: Sequence[float] = statistics.quantiles(times, n=20)
+    print(f"{label}: p50 {cuts[9]:.2f} ms, p95 {cuts[18]:.2f} ms")
+
+
+if __name__ == "__main__":
+    main()
