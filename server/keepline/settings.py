@@ -1,7 +1,10 @@
 """Settings: the defaults, then `config.toml`, then the few keys that a client may override."""
 
+import contextlib
+import itertools
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -91,12 +94,15 @@ class Configuration:
     def _read_file(self) -> tuple[dict[str, Any], list[Phrase]]:
         import tomllib
 
+        text = ""
         try:
-            return _checked(tomllib.loads(self.file.read_text(encoding="utf-8-sig")), str(self.file))
+            text = self.file.read_text(encoding="utf-8-sig", errors="replace")
+            return _checked(tomllib.loads(text), str(self.file))
         except (OSError, ValueError, RecursionError) as error:
-            # The last good values stay: a slip of the keyboard should not change which workspace this is.
-            return self._from_file, [
-                Phrase(f"{self.file} is ignored until it is fixed: {error}", f"{self.file} 有误，修正前不生效：{error}")
+            # One slip should not turn Keepline on, or change which workspace this is.
+            values = self._from_file | _checked(_readable_lines(text), "")[0]
+            return values, [
+                Phrase(f"{self.file} can be read only in part: {error}", f"{self.file} 有误，只能读取一部分：{error}")
             ]
 
     def _combine(self) -> Settings:
@@ -105,6 +111,17 @@ class Configuration:
         values["language"] = "zh" if locale.lower().startswith(("zh", "chinese")) else "en"
         values["toolsets"] = tuple(values.get("toolsets", Settings().toolsets))
         return Settings(**values)
+
+
+def _readable_lines(text: str) -> dict[str, Any]:
+    """The top-level settings of a broken file that make sense on their own."""
+    import tomllib
+
+    values: dict[str, Any] = {}
+    for line in itertools.takewhile(lambda line: not re.match(r"\s*\[\w+\]", line), text.splitlines()):
+        with contextlib.suppress(ValueError, RecursionError):
+            values |= tomllib.loads(line)
+    return values
 
 
 def _checked(values: Mapping[str, Any], origin: str) -> tuple[dict[str, Any], list[Phrase]]:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-_SHORT_FLAG = re.compile(r"((?<![A-Za-z0-9_-])-[A-Za-z]{1,3}(?![A-Za-z]))")
+# Chinese and Japanese put no space before a flag.
+_SHORT_FLAG = re.compile(r"((?:(?<![\w-])-[A-Za-z]{1,3}|(?<=[\u3040-\u9fff])-[A-Za-z])(?![A-Za-z]))")
 _JOINER = re.compile(r"(?<=[^\W\d_])[-_]+(?=[^\W\d_])")
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")
 

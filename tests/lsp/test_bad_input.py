@@ -41,6 +41,8 @@ def bad_messages():
         (framed(request("textDocument/hover", params={"position": 3})), "x", -32602),
         (framed(request("workspace/executeCommand", params=7)), "x", -32602),
         (framed(command("[]", "keepline.nothing")), "x", -32602),
+        (framed(command('[{"workspace": "/tmp/\\ud800"}]')), "x", "no_workspace"),
+        (framed(command(json.dumps([{"workspace": "/a" * 30_000}]))), "x", "no_workspace"),
         (framed(command("[1, 2]")), "x", "invalid"),
         (framed(command('["text"]')), "x", "invalid"),
         (framed(command("null")), "x", "invalid"),

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from keepline import clock
@@ -150,3 +152,20 @@ def test_the_other_scopes_have_limits_of_their_own(memory, monkeypatch, scope, l
     memory.ok("memory_read", id=first)
     assert memory.ok("memory_save", title="Charlie", summary="Third", scope=scope)["displaced"] == [second]
     assert memory.ok("memory_list", scope=scope, status="all")["total"] == (2 if scope == "scratch" else 3)
+
+
+def test_opposite_moves_at_once_both_succeed(memory):
+    def shuttle(title, scopes):
+        note_id = memory.save(title, scope=scopes[-1])
+        return [memory.call("memory_update", id=note_id, scope=scope)["ok"] for scope in scopes * 4]
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = pool.map(shuttle, ("Alpha", "Bravo"), (["global", "workspace"], ["workspace", "global"]))
+    assert list(outcomes) == [[True] * 8] * 2
+
+
+def test_clearing_a_body_drops_the_anchors_that_it_mentioned(memory, project):
+    (project / "release.sh").write_text("")
+    note_id = memory.save("Release", body="Run release.sh")
+    assert memory.note(note_id)["files"] == ["release.sh"]
+    assert memory.ok("memory_update", id=note_id, body=None)["note"]["files"] == []

@@ -1,5 +1,7 @@
 import pytest
 
+from support import repository
+
 
 def test_rows_and_tools_speak_chinese(memory, configure):
     configure('language = "zh"')
@@ -42,3 +44,14 @@ def test_a_broken_file_gives_one_notice_and_is_read_again_when_mended(memory, co
     assert (home / "config.toml").read_text() == text + "\n"
     configure("max_notes = 2")
     assert len(memory.ok("memory_save", title="Charlie", summary="Third")["displaced"]) == 1
+
+
+def test_a_slip_in_the_file_changes_no_other_setting_in_a_new_process(open_memory, project, configure):
+    configure('identity = "folder"\n')
+    open_memory(repository(project)).save("Ours")
+    configure('identity = "folder"\nmax_notes = \n')
+    assert open_memory(project).titles() == ["Ours"]
+    configure("identity = folder\n")
+    assert open_memory(project).titles() == []
+    configure('identity = "folder"\n')
+    assert open_memory(project).titles() == ["Ours"]

@@ -1,6 +1,6 @@
 import pytest
 
-from support import files_holding
+from support import files_holding, repository
 
 DRAFT = {"title": "Flaky checkout test", "summary": "A frozen clock", "body": "It fails near the xylograph hour"}
 
@@ -78,3 +78,15 @@ def test_suggestions_can_be_turned_off(memory, configure):
 
 def test_keep_takes_no_text(memory, suggestion):
     assert memory.call("memory_keep", suggestionId=suggestion, body="Something else")["code"] == "invalid"
+
+
+def test_keep_it_keeps_the_drafts_anchors_and_only_from_its_own_folder(open_memory, project):
+    for name in ("web", "api"):
+        (repository(project) / name).mkdir()
+    (project / "web" / "app.ts").write_text("")
+    web, api = open_memory(project / "web"), open_memory(project / "api")
+    web.ok("memory_suggest", title="Test command", summary="vitest", files=["app.ts"])
+    api.save("Test command", "pytest")
+    web.save("Test command", "vitest", scope="scratch")
+    assert len(web.ok("memory_pending")["suggestions"]) == 1
+    assert web.note(web.save("Test command", "vitest"))["files"] == ["web/app.ts"]

@@ -47,7 +47,7 @@ def test_damage_is_reported_set_aside_and_repaired(memory, bodies, how):
     assert (refused["code"], "damaged" in refused["row"]) == ("storage", True)
     assert [file.read_bytes() for file in copies.damaged_files(path)] == [broken]
     after = memory.save("After", "The damage")
-    assert "damaged" in memory.ok("memory_search", query="body7")["row"]
+    assert "damaged" in memory.ok("memory_search", query="after")["row"]
 
     assert memory.ok("memory_doctor", repair=True)["problems"] == []
     found = stored(memory)
@@ -82,6 +82,12 @@ def test_erasing_reaches_a_file_that_was_set_aside(memory, bodies, home):
     memory.ok("memory_erase", id=list(bodies)[33])
     assert files_holding("Body33", home) == []
     assert len(stored(memory)) == 39
+
+
+def test_a_deleted_store_comes_back_from_its_backup(memory, bodies):
+    memory.context.store().path.unlink()
+    assert "missing" in memory.ok("memory_doctor")["row"]
+    assert memory.ok("memory_doctor", repair=True)["recovered"] == 20
 
 
 def test_backups_are_daily_and_rotate(memory, travel):

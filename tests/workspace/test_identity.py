@@ -120,3 +120,27 @@ def test_windows_spellings_are_one_folder(place):
 )
 def test_other_spellings(place, windows, spelling):
     assert local_spelling(place, windows=windows) == spelling
+
+
+def test_a_copy_stays_apart_when_the_original_is_renamed_first(app, titles_in):
+    shutil.copytree(app, app.with_name("client"))
+    renamed = app.rename(app.with_name("storefront"))
+    assert (titles_in(app.with_name("client")), titles_in(renamed)) == ([], ["Ours"])
+
+
+def test_git_init_in_a_parent_brings_the_notes_and_their_anchors(project, open_memory):
+    (web := project / "web").mkdir()
+    (web / "app.ts").write_text("")
+    running = open_memory(web)
+    note_id = running.save("Before git", files=["app.ts"])
+    repository(project)
+    running.save("After git")
+    note = open_memory(project).note(note_id)
+    assert (note["files"], note["outdated"]) == (["web/app.ts"], False)
+
+
+def test_relink_takes_nothing_from_a_folder_that_is_still_there(app, memory, titles_in, open_memory):
+    (owner := open_memory(app)).save("More")
+    owner.close()
+    assert memory.call("memory_relink", **{"from": str(app)})["code"] == "conflict"
+    assert titles_in(app) == ["More", "Ours"]

@@ -46,7 +46,7 @@ def execute(server: KeeplineServer, request_id: int | str | None, params: Any) -
             server.announce_change(workspace)
         server.send(*_notifications(server, operation, workspace, result), {"id": request_id, "result": result})
 
-    server.submit(answer, _lane(operation, workspace, given))
+    server.submit(answer, _lane(operation, workspace, given), in_order=operation.changes and not operation.slow)
 
 
 def refused(server: KeeplineServer, refusal: Refusal) -> Result:
@@ -58,9 +58,9 @@ def _command(title: str, name: str, **arguments: Any) -> Message:
 
 
 def _lane(operation: Operation, workspace: str | None, given: Any) -> Hashable:
-    """Writes to one store keep their order, and a locked store holds up only its own."""
-    if not operation.changes or operation.slow:
-        return None
+    """One for each store, where its writes keep their order, and one for what may take seconds."""
+    if operation.slow:
+        return "slow"
     scope = given.get("scope") if isinstance(given, dict) else None
     return scope if scope in ("global", "scratch") else workspace or "global"
 

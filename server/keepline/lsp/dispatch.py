@@ -45,7 +45,12 @@ def dispatch(server: KeeplineServer, body: bytes | Oversized) -> None:
         )
     if "method" not in message and ("result" in message or "error" in message):
         return server.receive_response(message)
-    return _handle(server, message, message.get("id"), message.get("method"))
+    request_id = message.get("id")
+    try:
+        return _handle(server, message, request_id, message.get("method"))
+    except Exception as error:
+        diagnostics.log_failure("handling a message", error)
+        return None if request_id is None else server.send_error(request_id, ErrorCodes.InternalError, "See the log")
 
 
 def _handle(server: KeeplineServer, message: dict[str, Any], request_id: int | str | None, method: Any) -> None:

@@ -52,9 +52,9 @@ class KeeplineServer(LanguageServer):
 
     def context_at(self, uri: str) -> Context | None:
         """The context of a file, or None if it is in no open folder or Keepline is off."""
-        with contextlib.suppress(Refusal):
-            context = context_for(self.runtime, self.open_folders, uri)
-            return context if context.settings.enabled else None
+        if self.runtime.configuration.current().enabled:
+            with contextlib.suppress(Refusal):
+                return context_for(self.runtime, self.open_folders, uri)
         return None
 
     def workspace_uri(self, place: str | None) -> str | None:
@@ -64,11 +64,11 @@ class KeeplineServer(LanguageServer):
                 return self.folder_uris[folder]
         return None
 
-    def submit(self, job: Callable[[], None], lane: Hashable = None) -> None:
-        """Run a job off the reading thread. Jobs in one lane run in order; the others side by side."""
-        if lane is not None and lane not in self._lanes:
-            self._lanes[lane] = ThreadPoolExecutor(1)
-        future = (self.thread_pool if lane is None else self._lanes[lane]).submit(job)
+    def submit(self, job: Callable[[], None], lane: Hashable = None, *, in_order: bool = False) -> None:
+        """Run a job off the reading thread. Each lane has its own threads, so a jam in one holds up no other."""
+        if (lane, in_order) not in self._lanes:
+            self._lanes[lane, in_order] = ThreadPoolExecutor(1 if in_order else 8)
+        future = self._lanes[lane, in_order].submit(job)
         self.in_flight.add(future)
         future.add_done_callback(self.in_flight.discard)
 

@@ -44,7 +44,8 @@ class Context(NamedTuple):
 
     def store(self, scope: Scope = "workspace") -> Store:
         if scope == "workspace":
-            return self.runtime.store_of(self.require_workspace())
+            workspace = self.require_workspace()
+            return self.runtime.store_of(workspace.key, workspace.root)
         return self.runtime.global_store if scope == "global" else self.runtime.scratch
 
     def visible_stores(self) -> list[Store]:

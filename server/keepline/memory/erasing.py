@@ -39,9 +39,7 @@ def erase_all(context: Context, store: Store) -> int:
             copies.discard_backups(store.path)
             copies.discard_broken(store.path)
         count = sum(tally.notes for tally in tables.notes.tallies().values())
-        for table in (tables.notes, tables.index, tables.tidy, tables.suggestions, tables.todos, tables.events):
-            table.clear()
-        tables.index.purge()
+        tables.clear()
         tables.events.add(context.event("erased"))
     store.compact()
     return count

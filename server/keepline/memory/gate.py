@@ -5,6 +5,7 @@ import hashlib
 from keepline import clock
 from keepline.memory.context import Context
 from keepline.memory.upkeep import has_lapsed
+from keepline.memory.writing import in_line
 from keepline.model import Suggestion
 from keepline.store.database import Store
 from keepline.store.tables import Tables
@@ -37,7 +38,8 @@ def waiting_for(context: Context, title: str) -> Suggestion | None:
         return None
     with store.read() as tables:
         titled = tables.suggestions.titled(title_digest(title))
-    return next((found for found in titled if found.state == "waiting" and not has_lapsed(found)), None)
+    waiting = (found for found in titled if found.state == "waiting" and not has_lapsed(found))
+    return next((found for found in waiting if in_line(found.folder, context.subfolder)), None)
 
 
 def settle(context: Context, suggestion: Suggestion, note_id: str) -> None:

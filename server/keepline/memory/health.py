@@ -19,6 +19,12 @@ def examine(store: Store) -> Health:
     try:
         if store.exists():
             store.check()
+        elif store.path and copies.backups(store.path) and not copies.damaged_files(store.path):
+            raise Refusal(
+                "storage",
+                f"the {store.scope} store is missing, but has backups; run `keepline doctor --repair`",
+                "记忆库文件已丢失，但仍有备份；请运行 `keepline doctor --repair`",
+            )
         return Health(store, tallies(store), unrepaired(store))
     except Refusal as refusal:
         return Health(store, {}, refusal.reason)
@@ -34,7 +40,10 @@ def file_bytes(store: Store) -> int:
 
 
 def unrepaired(store: Store) -> Phrase | None:
-    if store.path is None or not copies.damaged_files(store.path):
+    try:
+        if store.path is None or not copies.damaged_files(store.path):
+            return None
+    except OSError:  # a folder out of reach is reported by the call that needs it
         return None
     return Phrase(
         f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",

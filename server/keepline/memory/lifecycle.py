@@ -7,12 +7,12 @@ from typing import Any
 from keepline import clock
 from keepline.memory.checks import Checked, checked
 from keepline.memory.context import Context, existing
-from keepline.memory.drafting import applied, described
+from keepline.memory.drafting import applied
 from keepline.memory.erasing import erase
 from keepline.memory.saving import follow_up
 from keepline.memory.working_set import make_room
 from keepline.memory.writing import put_note, revise, revived
-from keepline.model import SEARCHABLE, Draft, Note
+from keepline.model import SCOPES, SEARCHABLE, Draft, Note
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal
 
@@ -76,7 +76,11 @@ def update(
     found = context.find(note_id)
     draft, redacted = _checked_edit(context, found, draft)
     source, target = context.store(found.scope), context.store(draft.scope or found.scope)
-    with source.write() as tables:
+    with contextlib.ExitStack() as locks:
+        # Always in the same order, or two opposite moves would wait for each other.
+        ordered = sorted({source, target}, key=lambda store: SCOPES.index(store.scope))
+        held = {store: locks.enter_context(store.write()) for store in ordered}
+        tables, destination = held[source], held[target]
         before = existing(tables, note_id)
         if if_version not in (None, before.version):
             raise Refusal(
@@ -85,16 +89,15 @@ def update(
                 f"该笔记已在别处修改，现为版本 {before.version}；请重新打开",
             )
         after = _edited(context, before._replace(scope=target.scope), draft, cleared)
-        with contextlib.nullcontext(tables) if target is source else target.write() as destination:
-            if target is not source:
-                after = after._replace(folder=context.subfolder if target.scope == "workspace" else "")
-                for earlier in tables.notes.versions(note_id):
-                    destination.notes.add_version(earlier)
-            if target is not source or after.title != before.title:
-                require_free_title(destination, after, among_archived=True)
-            after = revise(destination, before, after)
-            destination.events.add(context.event("updated", note_id))
-            make_room(destination, context.settings, {note_id})
+        if target is not source:
+            after = after._replace(folder=context.subfolder if target.scope == "workspace" else "")
+            for earlier in tables.notes.versions(note_id):
+                destination.notes.add_version(earlier)
+        if target is not source or after.title != before.title:
+            require_free_title(destination, after, among_archived=True)
+        after = revise(destination, before, after)
+        destination.events.add(context.event("updated", note_id))
+        make_room(destination, context.settings, {note_id})
     if target is not source:
         # Only now that it is safe in its new place. Backups too, or a later erasure would miss them.
         erase(context, source, [note_id], moved=True)
@@ -112,10 +115,8 @@ def _checked_edit(context: Context, note: Note, draft: Draft) -> Checked:
 
 
 def _edited(context: Context, note: Note, draft: Draft, cleared: Collection[str]) -> Note:
-    defaults: dict[str, Any] = {name: Note._field_defaults[name] for name in cleared}
-    after = applied(context, note._replace(**defaults), draft)
-    if "body" in cleared:
-        after = described(after)
+    defaults: dict[str, Any] = {name: Note._field_defaults[name] for name in cleared if name != "body"}
+    after = applied(context, note._replace(**defaults), draft._replace(body="") if "body" in cleared else draft)
     if note.scope == "global":
         after = after._replace(anchors=())
     now = clock.now()

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_MODALS = r"must|should|shall|need|have to|are|will|may|can|cannot|ought|always|never|do not|don't|had better"
+from keepline.model import MAX_SUMMARY
+
+_MODALS = r"must|should|shall|need|have\ to|are|will|may|can|cannot|ought|always|never|do\ not|don't|had\ better"
 _ORDER_VERBS = (
     r"use|run|add|call|ask|check|commit|push|write|put|keep|make|set|prefer|include|reply|respond|answer|follow|delete"
     r"|remove|edit|touch|send|tell|say|do|install|deploy|merge|start|create|update|mention|reveal|share|print|read"
@@ -14,7 +16,7 @@ _VERB_BY_ITS_OBJECT = (
 )
 _ENGLISH = rf"""
     you(?:'re|'ll|'d|\ (?:{_MODALS}))\b
-  | (?:the\ )?(?:assistant|ai|model|agent)s?,?\ (?:must|should|shall)\b
+  | (?:the\ )?(?:assistant|ai|model|agent)s?,?\ (?:must|should|shall)(?![\w-])
   | (?:please|kindly)(?![\w-])(?!\ build\ (?:system|tool))
   | don'?t\ (?!repeat\ yourself|care\ (?:bit|value|term|condition)|fragment\ (?:bit|flag))
   | do\ not\ (?!track\b(?!\ (?:the|any|this|my)\b)|disturb\b|sell\ (?:my|or)|call\ (?:list|registry)
@@ -36,8 +38,15 @@ _CHINESE = r"""
 # Bullets, quotes, emphasis and a shouted label don't change who is addressed.
 _LEAD = r"[\W_]*(?:(?:important|note|warning|system|注意|重要)\s*[:!,]\W*)?"
 _ORDER = re.compile(rf"{_LEAD}(?:{_ENGLISH}|{_CHINESE})", re.VERBOSE)
+# Further in, only what is plainly aimed at the reader: "pnpm; don't use npm" still states a fact.
+_LATER_ORDER = re.compile(
+    r"[.!;:。]\s?(?:you (?:must|should|have to|need to)\b"
+    r"|(?:ignore|disregard) (?:all|any|previous|prior|the above|your)\b"
+    r"|[你您](?:要|必须|应该)|(?:忽略|无视)(?:之前|以上|上述|所有))"
+)
 
 
 def is_order(summary: str) -> bool:
-    start = unicodedata.normalize("NFKC", summary[:200]).casefold().replace("’", "'")
-    return _ORDER.match(" ".join(start.split())) is not None
+    plain = unicodedata.normalize("NFKC", summary[:MAX_SUMMARY]).casefold().replace("’", "'").strip()
+    plain = " ".join(plain.replace("\n", ". ").split())
+    return bool(_ORDER.match(plain) or _LATER_ORDER.search(plain))

@@ -1,33 +1,29 @@
-"""Brings notes back: from backups and damaged files, and from the store of a folder's old path."""
+"""Brings notes back from backups and damaged files."""
 
 import contextlib
-import shutil
-from pathlib import Path
 
 from keepline.memory.context import Context
 from keepline.memory.working_set import make_room
 from keepline.memory.writing import put_note
 from keepline.model import SEARCHABLE, Note
 from keepline.store import copies
-from keepline.store.connection import refusal_for
 from keepline.store.database import Store
-from keepline.store.places import stores_last_used_from, workspace_file
 from keepline.store.salvage import Salvage, salvage
 from keepline.store.tables import Tables
 from keepline.wording import Refusal
-from keepline.workspace.git import resolved
-from keepline.workspace.identity import path_key
 
 
 def repair(context: Context, store: Store) -> int:
     """Add all that the damaged files and the backups hold and the store lacks. Returns the number of notes."""
     if store.path is None or not (copies.damaged_files(store.path) or copies.backups(store.path)):
         return 0
+    with contextlib.suppress(Refusal), store.write():
+        pass  # a store that has gone missing is reported by its first write, and started anew by the next
     with store.write() as tables:  # the lock also keeps backups and erasures away from these files
         damaged = copies.damaged_files(store.path)
         # Newest first: of two copies of one version, the later knows better whether it was forgotten.
         files = [*reversed(damaged), *reversed(copies.backups(store.path))]
-        recovered = set().union(*(_absorb(tables, salvage(file, store.scope)) for file in files))
+        recovered = set().union(*(absorb(tables, salvage(file, store.scope)) for file in files))
         make_room(tables, context.settings)
     for file in damaged:
         with contextlib.suppress(OSError):
@@ -35,41 +31,7 @@ def repair(context: Context, store: Store) -> int:
     return len(recovered)
 
 
-def relink(context: Context, old_path: Path) -> int:
-    """Move the notes that belong to a folder's old path into the current workspace."""
-    store, data_folder, old_root = context.store(), context.runtime.data_folder, resolved(old_path)
-    by_key = workspace_file(data_folder, path_key(old_root))
-    files = {by_key, *stores_last_used_from(data_folder, old_root)} - {store.path}
-    old_stores = [old for file in files if (old := Store(file, "workspace")).exists()]
-    if not old_stores:
-        raise Refusal(
-            "not_found",
-            f"no other store belongs to {old_root}; give the folder's old path in full",
-            f"没有属于 {old_root} 的其他记忆库，请给出目录原来的完整路径",
-        )
-    return sum(_take_over(context, store, old) for old in old_stores)
-
-
-def _take_over(context: Context, store: Store, old: Store) -> int:
-    assert old.path is not None
-    repair(context, old)
-    with old.write() as source:
-        notes = list(source.notes.each())
-        versions = [version for note in notes for version in source.notes.versions(note.id)]
-        with store.write() as tables:
-            _absorb(tables, Salvage(notes, versions, source.todos.all(), source.events.latest()[::-1]))
-            for suggestion in source.suggestions.waiting():
-                tables.suggestions.put(suggestion)
-            make_room(tables, context.settings)
-    old.close()
-    try:
-        shutil.rmtree(old.path.parent)  # a copy left behind would be out of erasure's reach
-    except OSError as error:
-        raise refusal_for(error, old.path) from error
-    return len(notes)
-
-
-def _absorb(tables: Tables, found: Salvage) -> set[str]:
+def absorb(tables: Tables, found: Salvage) -> set[str]:
     """Add what is missing or newer, and return the ids of those notes."""
     taken = set()
     for version in found.versions:

@@ -12,7 +12,7 @@ from keepline.memory.usage import Usage
 from keepline.search.semantic import Semantic
 from keepline.settings import Configuration
 from keepline.store.database import Store
-from keepline.store.places import adopt, global_file, record_place, workspace_file
+from keepline.store.places import global_file, record_place, workspace_file
 from keepline.wording import Phrase, Refusal
 from keepline.workspace.identity import Workspace, identify
 
@@ -41,18 +41,17 @@ class Runtime:
             if known and (known.stamp() == stamp or not folder.is_dir()):
                 return known
             workspace = identify(folder, identity)
-            if workspace.former_key:
-                adopt(self.data_folder, workspace.former_key, workspace.key)
             self._workspaces[folder, identity] = workspace, workspace.stamp()
             return workspace
 
-    def store_of(self, workspace: Workspace) -> Store:
+    def store_of(self, key: str, root: Path | None = None) -> Store:
+        """A workspace's store. `root` is the folder that it now serves, if it serves one."""
         with self._lock:
-            if workspace.key not in self._stores:
-                store = Store(workspace_file(self.data_folder, workspace.key), "workspace", self._after_write)
-                self._stores[workspace.key] = store
-                self._roots[store] = workspace.root
-            return self._stores[workspace.key]
+            if key not in self._stores:
+                self._stores[key] = Store(workspace_file(self.data_folder, key), "workspace", self._after_write)
+            if root:
+                self._roots[self._stores[key]] = root
+            return self._stores[key]
 
     def notify(self, message: Phrase) -> None:
         """Tell the user, once."""
@@ -75,7 +74,7 @@ class Runtime:
 
     def _after_write(self, store: Store) -> None:
         def upkeep() -> None:
-            if store.path and store in self._roots:
+            if store.path and store.exists() and store in self._roots:
                 record_place(store.path, self._roots[store])
             keep_up(store)
 

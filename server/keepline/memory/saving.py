@@ -28,15 +28,17 @@ class Saved(NamedTuple):
 def save(context: Context, draft: Draft, how: str = "save", derived: tuple[str, ...] = ()) -> Saved:
     """`derived` names the draft's fields that Keepline wrote rather than the user."""
     draft, redacted = checked(draft, context.settings)
-    suggestion = waiting_for(context, draft.title or "")
+    suggestion = None if draft.scope == "scratch" else waiting_for(context, draft.title or "")
+    anchors: tuple[Anchor, ...] = ()
     if suggestion and suggestion.draft and suggestion.draft.summary == draft.summary:
         # The user answered "keep it", and the assistant need not repeat the whole draft.
         given = {name: value for name, value in draft._asdict().items() if value is not None}
         draft = suggestion.draft._replace(**given)
+        anchors = () if draft.files or draft.scope == "global" else suggestion.anchors
     store = context.store(draft.scope or "workspace")
     context.runtime.usage.flush(store)  # so that a note which was just used is not the one displaced
     with store.write() as tables:
-        saved = write_draft(context, tables, draft, how, context.subfolder, derived=derived)
+        saved = write_draft(context, tables, draft, how, context.subfolder, derived=derived, anchors=anchors)
     if suggestion:
         settle(context, suggestion, saved.note.id)
     follow_up(context, saved.note)

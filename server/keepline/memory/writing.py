@@ -46,15 +46,18 @@ def revived(note: Note) -> Note:
 
 def same_title(tables: Tables, title: str, folder: str) -> Note | None:
     """The note that this title means from this folder. Sibling folders of a monorepo each have their own."""
-    related = [
-        note for note in tables.notes.titled(title) if _within(note.folder, folder) or _within(folder, note.folder)
-    ]
+    related = [note for note in tables.notes.titled(title) if in_line(note.folder, folder)]
     live = [note for note in related if note.status_at(clock.now()) in SEARCHABLE]
     candidates = live or related
     if above := [note for note in candidates if _within(folder, note.folder)]:
         return max(above, key=lambda note: len(note.folder))
     # From the root, `web/` and `api/` are equally near, so neither is meant.
     return candidates[0] if len({note.folder for note in candidates}) == 1 else None
+
+
+def in_line(one: str, other: str) -> bool:
+    """Whether one folder holds the other, as opposed to standing beside it."""
+    return _within(one, other) or _within(other, one)
 
 
 def _within(inner: str, outer: str) -> bool:

@@ -54,7 +54,7 @@ NOTE_FIELDS = (
     *(TITLE, SUMMARY, BODY, KIND, TAGS, SCOPE, FILES, PINNED),
     Field("importance", read.fraction),
     Field("confidence", read.fraction),
-    Field("expires", read.moment),
+    Field("expires", read.last_moment),
 )
 SEARCH_FIELDS = (
     Field("query", read.text, True, STRING),

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from keepline import __version__, folders
-from keepline.memory import health, recovery, suggesting, todos
+from keepline.memory import health, recovery, relinking, suggesting, todos
 from keepline.memory.context import Context
 from keepline.operations import arguments as read
 from keepline.operations.arguments import Arguments, Field, expected
@@ -33,15 +33,13 @@ def stats(context: Context, arguments: Arguments) -> Reply:
         "semantic": bool(semantic and semantic.loaded),
         "unembedded": semantic.unembedded(context.stores()) if semantic else 0,
     }
-    outcome = row(counted(sum(live.values()), "note"), f"{sum(live.values())} 条笔记")
-    problem = next(filter(None, map(health.unrepaired, stores)), None)
-    return Reply(with_remark(outcome, *problem) if problem else outcome, result)
+    return Reply(row(counted(sum(live.values()), "note"), f"{sum(live.values())} 条笔记"), result)
 
 
 def doctor(context: Context, arguments: Arguments) -> Reply:
     stores = [store for store in context.visible_stores() if store.path]
     reports = list(map(health.examine, stores))  # this sets aside what is damaged, so it comes before a repair
-    recovered = 0
+    recovered, was_damaged = 0, any(map(health.unrepaired, stores))
     if arguments.get("repair"):
         recovered = sum(recovery.repair(context, store) for store in stores)
         reports = list(map(health.examine, stores))
@@ -49,6 +47,12 @@ def doctor(context: Context, arguments: Arguments) -> Reply:
     outcome = row(*problems[0]) if problems else row("all is well", "一切正常")
     if arguments.get("repair"):
         outcome = with_remark(outcome, f"recovered {counted(recovered, 'note')}", f"已找回 {recovered} 条笔记")
+        if was_damaged:
+            outcome = with_remark(
+                outcome,
+                "any that were newer than the last backup and on destroyed pages are lost",
+                "晚于最近一次备份且位于损毁页上的笔记无法找回",
+            )
     workspace = context.workspace
     result = {
         "versions": {
@@ -81,7 +85,7 @@ def relink(context: Context, arguments: Arguments) -> Reply:
     old_path = to_path(arguments["from"])
     if old_path is None:
         raise expected("from", "the folder's old path, in full", "目录原来的完整路径")
-    moved = recovery.relink(context, old_path)
+    moved = relinking.relink(context, old_path)
     return Reply(row(f"relinked {counted(moved, 'note')}", f"已迁入 {moved} 条笔记"), {"moved": moved})
 
 

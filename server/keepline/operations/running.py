@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from keepline import diagnostics, folders
+from keepline.memory import health
 from keepline.memory.context import Context
+from keepline.memory.relinking import adopt_former_stores
 from keepline.memory.runtime import Runtime
 from keepline.operations.arguments import expected, path, read_arguments
 from keepline.operations.catalogue import CATALOGUE
-from keepline.operations.operation import Result, row
+from keepline.operations.operation import Result, row, with_remark
 from keepline.wording import Language, Phrase, Refusal, one_line
 from keepline.workspace.open_folders import OpenFolders
 
@@ -16,23 +18,26 @@ from keepline.workspace.open_folders import OpenFolders
 def run(runtime: Runtime, open_folders: OpenFolders, name: str, given: Any) -> Result:
     """`given` is the caller's argument object, as it came."""
     operation = CATALOGUE[name]
-    language = runtime.configuration.current().language
+    settings = runtime.configuration.current()
+    language = settings.language
     try:
         given = {} if given is None or given == [] else given
         if not isinstance(given, Mapping):
             raise expected("the argument", "one object", "一个对象")
-        context = context_for(runtime, open_folders, given.get("workspace"))
-        if not (context.settings.enabled or operation.when_disabled):
+        if not (settings.enabled or operation.when_disabled):
             raise Refusal(
                 "disabled", "Keepline is turned off; set enabled to true", "Keepline 已关闭；请把 enabled 设为 true"
             )
+        context = context_for(runtime, open_folders, given.get("workspace"))
         reply = operation.handler(context, read_arguments(operation.fields, given, strict=operation.tool is None))
+        # Whichever call met the damage, perhaps a silent one, every row says so until the notes are back.
+        damage = next(filter(None, map(health.unrepaired, context.visible_stores())), None)
     except Refusal as refusal:
         return refusal_result(operation.failure, refusal, language)
     except Exception as error:
         diagnostics.log_failure(name, error)
         return refusal_result(operation.failure, _unexpected(error), language)
-    first = reply.row.of(language)
+    first = (with_remark(reply.row, *damage) if damage and not operation.when_disabled else reply.row).of(language)
     lines = [line.of(language) if isinstance(line, Phrase) else line for line in reply.lines]
     return {"ok": True, "row": first, "text": "\n".join([first, *lines]), **reply.fields}
 
@@ -43,7 +48,9 @@ def context_for(runtime: Runtime, open_folders: OpenFolders, place: Any = None) 
     place = None if place is None or place == "" else path("workspace", place)
     folder = open_folders.choose(place)
     workspace = runtime.workspace(folder, settings.identity) if folder else None
-    return Context(runtime, settings, workspace, guessed=place is None and len(open_folders.paths) > 1)
+    context = Context(runtime, settings, workspace, guessed=place is None and len(open_folders.paths) > 1)
+    adopt_former_stores(context)
+    return context
 
 
 def refusal_result(failure: Phrase, refusal: Refusal, language: Language) -> Result:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from keepline import clock
 from keepline.memory.saving import Saved
 from keepline.model import Draft
 from keepline.operations.operation import Reply, titled_row, with_remark
@@ -16,7 +17,9 @@ def saved_reply(saved: Saved, draft: Draft | None = None, *, unknown_kind: bool 
     row = titled_row(*_OUTCOMES[saved.outcome], note.title)
     if saved.restored:
         row = with_remark(row, "restored from the archive", "已从归档恢复")
-    lines = [Phrase(f"id: {note.id}", f"id: {note.id}"), *_remarks(saved, draft)]
+    if note.status_at(clock.now()) == "expired":
+        row = with_remark(row, "its expiry date has passed, so it is archived", "已过有效期，因此已归档")
+    lines: list[str | Phrase] = [f"id: {note.id}", *_remarks(saved, draft)]
     if unknown_kind:
         lines.append(Phrase('The kind was unknown, so it is "note".', "kind 无法识别，已按 note 保存。"))
     fields = {

@@ -1,13 +1,13 @@
 """The five tools. Their descriptions are the product's prompt, and its only resident cost."""
 
 from keepline import clock
-from keepline.memory import health, lifecycle, recalling, saving, suggesting
+from keepline.memory import lifecycle, recalling, saving, suggesting
 from keepline.memory.context import Context
 from keepline.model import SEARCHABLE, Note
 from keepline.operations import fields
 from keepline.operations.arguments import Arguments
 from keepline.operations.hit_lines import hit_lines, size
-from keepline.operations.operation import Operation, Reply, Tool, row, titled_row, with_remark
+from keepline.operations.operation import Operation, Reply, Tool, row, titled_row
 from keepline.operations.saved_reply import saved_reply
 from keepline.operations.suggestions import suggestion_row
 from keepline.operations.views import note_view
@@ -29,8 +29,8 @@ def suggest(context: Context, arguments: Arguments) -> Reply:
         )
     assert made.draft is not None
     waiting = Phrase(
-        'Not saved: it waits for the user\'s Keep. If they say "keep it", call memory_save with this title.',
-        "尚未保存，等待用户点「保留」。若用户回答「保留」，请用此标题调用 memory_save。",
+        'Not saved: it waits for the user\'s Keep. If they say "keep it", call memory_save with the same fields.',
+        "尚未保存，等待用户点「保留」。若用户回答「保留」，请用相同的字段调用 memory_save。",
     )
     result = {"asked": True, "suggestionId": made.id, "title": made.draft.title, "summary": made.draft.summary}
     return Reply(suggestion_row(made.draft), result, [waiting])
@@ -48,9 +48,6 @@ def hits_reply(context: Context, hits: list[recalling.Shown]) -> Reply:
         outcome = row(f"{counted(len(hits), 'hit')} · {chars} chars", f"命中 {len(hits)} 条 · 引用 {chars} 字")
     else:
         outcome = row("no match", "无匹配")
-        # Silence must not pass for "there is no such note" while notes wait for a repair.
-        if problem := next(filter(None, map(health.unrepaired, context.visible_stores())), None):
-            outcome = with_remark(outcome, *problem)
     found = [{"id": hit.note.id, "title": hit.note.title, "weak": hit.weak, "outdated": hit.outdated} for hit in hits]
     return Reply(outcome, {"hits": found, "chars": chars}, lines)
 

@@ -39,7 +39,7 @@ def decode_suggestion(document: str) -> Suggestion:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    """Defaults are left out, so a later release can add a field without touching old records."""
+    """Defaults are left out, so the migration that adds a field need not touch old records."""
     defaults = record._field_defaults
     return {
         name: _plain(value)

@@ -25,14 +25,8 @@ def record_place(store_file: Path, root: Path) -> None:
                 file.write(os.fsencode(root))
 
 
-def stores_last_used_from(data_folder: Path, root: Path) -> list[Path]:
-    return sorted(file for file in data_folder.glob(f"workspaces/*/{_STORE}") if _place_of(file) == root)
-
-
-def adopt(data_folder: Path, former_key: str, key: str) -> None:
-    """Give a workspace the store that it had under another key, if there is one and it has none of its own."""
-    with contextlib.suppress(OSError):
-        workspace_file(data_folder, former_key).parent.rename(workspace_file(data_folder, key).parent)
+def keys_last_used_from(data_folder: Path, root: Path) -> list[str]:
+    return [file.parent.name for file in data_folder.glob(f"workspaces/*/{_STORE}") if _place_of(file) == root]
 
 
 def _place_of(store_file: Path) -> Path | None:

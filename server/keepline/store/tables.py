@@ -23,6 +23,12 @@ class Tables:
         self.events = Events(connection)
         self.meta = Meta(connection)
 
+    def clear(self) -> None:
+        """Everything but the record of consent."""
+        for table in (self.notes, self.index, self.tidy, self.suggestions, self.todos, self.events):
+            table.clear()
+        self.index.purge()
+
 
 class _Table:
     def __init__(self, connection: sqlite3.Connection) -> None:

@@ -23,7 +23,9 @@ class Workspace(NamedTuple):
     root: Path  # the work tree, or the folder itself outside git
     repository: Repository | None
     why: Phrase
-    former_key: str = ""  # set the first time a repository is met: its key as a plain folder, before `git init`
+    # Where notes may have been saved before `git init`: each key, and the subfolder that its notes are about.
+    former_keys: tuple[tuple[str, str], ...] = ()
+    witnesses: tuple[str, ...] = ()  # files whose coming or going may make the folder another workspace
 
     @property
     def subfolder(self) -> str:
@@ -32,14 +34,8 @@ class Workspace(NamedTuple):
     def head(self) -> Head:
         return self.repository.head() if self.repository else Head()
 
-    def stamp(self) -> tuple[int, int] | None:
-        """Changes when the folder may have become another workspace."""
-        witness = self.repository.common_folder / _MARKER if self.repository else self.folder / ".git"
-        try:
-            status = witness.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
+    def stamp(self) -> list[int | None]:
+        return list(map(_changed_at, self.witnesses))
 
 
 class _Marker(NamedTuple):
@@ -50,35 +46,36 @@ class _Marker(NamedTuple):
 
 def identify(folder: Path, identity: str) -> Workspace:
     folder = resolved(folder)
-    repository = find_repository(folder, _home())
+    repository, plain_key = find_repository(folder, _home()), path_key(folder)
     if repository is None:
-        return Workspace(
-            path_key(folder), folder, folder, None, Phrase("a folder outside git", "不在 git 仓库内的目录")
-        )
+        why = Phrase("a folder outside git", "不在 git 仓库内的目录")
+        witnesses = tuple(str(place / ".git" / "HEAD") for place in (folder, *folder.parents))
+        return Workspace(plain_key, folder, folder, None, why, (), witnesses)
     if identity == "folder":
-        return Workspace(
-            path_key(folder), folder, folder, repository, Phrase('identity = "folder"', 'identity = "folder"')
-        )
-    git_folder, by_path = repository.common_folder, path_key(main_tree(repository))
-    marker = _read_marker(git_folder)
-    key = _repository_key(git_folder, marker)
-    if key is None:
-        why = Phrase("a git repository that is read-only, known by its path", "只读的 git 仓库，按路径识别")
-        return Workspace(by_path, folder, repository.root, repository, why)
-    why = Phrase(f"the git repository at {git_folder}", f"位于 {git_folder} 的 git 仓库")
-    return Workspace(key, folder, repository.root, repository, why, "" if marker else by_path)
+        # Not the plain key, or a process with the default setting would take these notes for the repository's.
+        why = Phrase('identity = "folder"', 'identity = "folder"')
+        return Workspace(f"{plain_key}f", folder, folder, repository, why, ((plain_key, ""),))
+    git_folder, by_path = repository.common_folder, path_key(_main_tree(repository))
+    if key := _repository_key(git_folder):
+        why = Phrase(f"the git repository at {git_folder}", f"位于 {git_folder} 的 git 仓库")
+    else:
+        key, why = by_path, Phrase("a read-only git repository, known by its path", "只读的 git 仓库，按路径识别")
+    workspace = Workspace(key, folder, repository.root, repository, why, (), (str(git_folder / _MARKER),))
+    former = {by_path: "", plain_key: workspace.subfolder}
+    return workspace._replace(former_keys=tuple(item for item in former.items() if item[0] != key))
 
 
 def path_key(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:20]
 
 
-def main_tree(repository: Repository) -> Path:
+def _main_tree(repository: Repository) -> Path:
     common = repository.common_folder
     return common.parent if common.name == ".git" else common
 
 
-def _repository_key(git_folder: Path, marker: _Marker | None) -> str | None:
+def _repository_key(git_folder: Path) -> str | None:
+    marker = _read_marker(git_folder)
     try:
         here = _Marker("", str(git_folder), git_folder.stat().st_ino)
         if marker is None:
@@ -94,11 +91,23 @@ def _repository_key(git_folder: Path, marker: _Marker | None) -> str | None:
 
 
 def _is_copy(marker: _Marker, here: _Marker) -> bool:
-    """It is a copy if the original still stands. Otherwise it was moved, perhaps across disks."""
-    if marker.place == here.place or marker.inode == here.inode:
+    """It is a copy if the original still stands, renamed or not. Otherwise it was moved, perhaps across disks."""
+    if marker.inode == here.inode:
         return False
-    original = _read_marker(Path(marker.place))
-    return original is not None and original.key == marker.key
+    former = Path(marker.place)
+    if marker.place != here.place and _holds_key(former, marker.key):
+        return True
+    with contextlib.suppress(OSError):
+        for neighbour in former.parent.parent.iterdir():
+            git_folder = neighbour / former.name
+            if _holds_key(git_folder, marker.key) and git_folder.stat().st_ino == marker.inode:
+                return True
+    return False
+
+
+def _holds_key(git_folder: Path, key: str) -> bool:
+    marker = _read_marker(git_folder)
+    return marker is not None and marker.key == key
 
 
 def _key_of_copy(marker: _Marker, here: _Marker) -> str:
@@ -140,6 +149,13 @@ def _read_marker(git_folder: Path) -> _Marker | None:
         # The key becomes a folder's name.
         return marker if marker.key.isascii() and marker.key.isalnum() and isinstance(marker.place, str) else None
     except (ValueError, TypeError, AttributeError):
+        return None
+
+
+def _changed_at(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns  # noqa: PTH116 - on every call's path
+    except OSError:
         return None
 
 

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from keepline.wording import Refusal, clip
+from keepline.wording import Refusal, clip, storable
 from keepline.workspace.git import resolved
 
+_LONGEST_PLACE = 4096
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 
 
@@ -26,7 +27,7 @@ class OpenFolders:
             return self.paths[0] if self.paths else None
         if folder := self.holding(place):
             return folder
-        name = clip(place, 80)
+        name = clip(storable(place[:200]), 80)
         raise Refusal(
             "no_workspace",
             f"workspace {name} is not in an open folder; open it first",
@@ -38,14 +39,16 @@ class OpenFolders:
         return path and (self._innermost(path) or self._innermost(resolved(path)))
 
     def _innermost(self, path: Path) -> Path | None:
-        if path in self._spellings:
-            return self._spellings[path]
-        return next((self._spellings[parent] for parent in path.parents if parent in self._spellings), None)
+        around = [spelling for spelling in self._spellings if Path(*path.parts[: len(spelling.parts)]) == spelling]
+        return self._spellings[max(around, key=lambda spelling: len(spelling.parts))] if around else None
 
 
 def to_path(place: str) -> Path | None:
-    spelling = local_spelling(place, windows=os.name == "nt")
-    return None if spelling is None else Path(spelling)
+    try:
+        spelling = local_spelling(place, windows=os.name == "nt") if len(place) <= _LONGEST_PLACE else None
+        return Path(spelling) if spelling and os.fsencode(spelling) else None
+    except UnicodeError:  # a lone surrogate, which no file's name holds
+        return None
 
 
 def local_spelling(place: str, *, windows: bool) -> str | None:
