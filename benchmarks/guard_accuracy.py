@@ -10,16 +10,16 @@ import json
 import re
 import statistics
 import time
-from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from types import ModuleType
 
 import guard_cases
-import guard_cases_second
-import guard_cases_third
+from guard_notes import filled, personal_part, templates
 from keepline.guard.credentials import find_credential
 from keepline.guard.personal import find_personal_data
 from keepline.guard.screen import screen
+
+Draws = Sequence[str]  # one case, with different random values
 
 SEEDS = range(100)
 HOSTILE = (
@@ -37,6 +37,8 @@ HOSTILE = (
     "密码是",
     "mysql ",
     "Name: A",
+    "key\n",
+    "with aB3",
 )
 
 
@@ -45,30 +47,48 @@ def main() -> None:
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--verbose", action="store_true", help="show each miss and false alarm")
     arguments = parser.parse_args()
-    for cases in (guard_cases, guard_cases_second, guard_cases_third):
-        report_cases(cases, arguments.verbose)
-    personal = guard_cases_second.personal()
-    kept = [note for note, part in personal if part in screen("body", note, redact=True).text]
-    print(f"personal data: {len(personal) - len(kept)} of {len(personal)} replaced", *kept, sep="\n  ")
+    samples = zip(*([note for _, note in guard_cases.secrets(seed)] for seed in SEEDS), strict=True)
+    measures: list[tuple[str, list[Draws], Callable[[str], bool]]] = [
+        ("guard_cases, credentials missed", list(samples), is_missed),
+        ("guard_cases, harmless notes refused or altered", [[note] for note in guard_cases.harmless()], is_stopped),
+        ("guard_notes, credentials missed", drawn("credentials"), is_missed),
+        ("guard_notes, harmless notes refused or altered", drawn("harmless"), is_stopped),
+        ("guard_notes, personal data left in", [[line] for line in lines_in("personal")], is_left_in),
+    ]
+    for name, cases, is_wrong in measures:
+        report(name, cases, is_wrong, arguments.verbose)
     for folder in arguments.folders:
         report_prose(folder, arguments.verbose)
     report_speed()
 
 
-def report_cases(cases: ModuleType, verbose: bool) -> None:
-    notes = [pair for seed in SEEDS for pair in cases.secrets(seed)]
-    missed = [(kind, note) for kind, note in notes if not find_credential(note)]
-    harmless = cases.harmless()
-    alarms = [note for note in harmless if find_credential(note) or find_personal_data(note)]
-    print(
-        f"{cases.__name__}: {1 - len(missed) / len(notes):.1%} refused ({len(notes) // len(SEEDS)} kinds, "
-        f"{len(SEEDS)} draws each); {len(alarms)} of {len(harmless)} harmless notes refused or altered"
-    )
+def report(name: str, cases: list[Draws], is_wrong: Callable[[str], bool], verbose: bool) -> None:
+    wrong = [list(filter(is_wrong, draws)) for draws in cases]
+    share = statistics.mean(len(notes) / len(draws) for notes, draws in zip(wrong, cases, strict=True))
+    print(f"{name}: {share:.2%} of {len(cases)} cases")
     if verbose:
-        for kind, count in Counter(kind for kind, _ in missed).most_common():
-            print(f"  missed {count} x {kind}: {dict(missed)[kind][:150]!r}")
-        for note in alarms:
-            print(f"  false alarm: {note!r}")
+        for notes in sorted(filter(None, wrong), key=len, reverse=True):
+            print(f"  {len(notes)} x {notes[0][:150]!r}")
+
+
+def is_missed(note: str) -> bool:
+    return not find_credential(note)
+
+
+def is_stopped(note: str) -> bool:
+    return bool(find_credential(note) or find_personal_data(note))
+
+
+def is_left_in(template: str) -> bool:
+    return personal_part(template) in screen("body", filled(template, 0), redact=True).text
+
+
+def lines_in(folder: str) -> list[str]:
+    return [line for lines in templates(folder).values() for line in lines]
+
+
+def drawn(folder: str) -> list[Draws]:
+    return [[filled(line, seed) for seed in (SEEDS if "«" in line else [0])] for line in lines_in(folder)]
 
 
 def report_prose(folder: Path, verbose: bool) -> None:

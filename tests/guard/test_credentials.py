@@ -9,8 +9,6 @@ from keepline.guard.screen import Screened, screen
 from keepline.wording import Refusal
 from support import files_holding
 
-SETS = ("guard_cases", "guard_cases_second", "guard_cases_third")
-
 
 def chars(count):
     return "".join(random.Random(count).choices(string.ascii_letters + string.digits, k=count))
@@ -19,19 +17,45 @@ def chars(count):
 TOKEN = "ghp_" + chars(36)
 
 
-@pytest.mark.parametrize("name", SETS)
-def test_every_kind_of_credential_is_found(load_cases, name):
-    notes = [pair for seed in range(10) for pair in load_cases(name).secrets(seed)]
-    missed = Counter(kind for kind, note in notes if not find_credential(note))
-    # Now and then a random value reads like a word.
-    assert [kind for kind, count in missed.items() if count > 3] == []
-    assert missed.total() <= len(notes) * 0.01
-
-
-@pytest.mark.parametrize("name", SETS)
-def test_harmless_notes_pass_unchanged(load_cases, name):
-    for note in load_cases(name).harmless():
+def test_the_sample_cases(samples):
+    assert [kind for seed in range(5) for kind, note in samples.secrets(seed) if not find_credential(note)] == []
+    for note in samples.harmless():
         assert screen("body", note, redact=True) == Screened(note, ())
+
+
+def test_every_kind_of_credential_is_found(notes, lines_in):
+    lines = lines_in("credentials")
+    missed = Counter(line for line in lines for seed in range(10) if not find_credential(notes.filled(line, seed)))
+    # Now and then a random value reads like a word.
+    assert [line for line, count in missed.items() if count > 4] == []
+    assert missed.total() <= len(lines) * 10 * 0.01
+
+
+def test_harmless_notes_pass_unchanged(notes, lines_in):
+    for note in {notes.filled(line, seed) for line in lines_in("harmless") for seed in range(3)}:
+        assert screen("body", note, redact=True) == Screened(note, ())
+
+
+def test_an_aws_key_id_needs_no_digit():
+    assert find_credential("Uploads run as " + "AKIA" + "XWGMWWAAPQQAGTAQ")
+
+
+@pytest.mark.parametrize(
+    ("title", "summary"),
+    [
+        ("Grafana admin password", "It is «password 12»"),
+        ("Twilio auth token", "«hex 32», main account"),
+        ("The password for the replica", "is «password 12» until Friday"),
+        ("Use redis-cli -h cache", "-a «password 14» to look"),
+        ("测试库密码", "现在是«password 12»，下周换"),
+    ],
+)
+def test_a_sentence_may_run_from_the_title_into_the_summary(memory, notes, title, summary):
+    assert memory.call("memory_save", title=title, summary=notes.filled(summary, 0))["code"] == "secret"
+
+
+def test_one_setting_does_not_run_into_the_next():
+    assert not find_credential("password:\nimage: Harbour2024")
 
 
 @pytest.mark.parametrize(("before", "after"), ["  ", "()", "``", '""', "=,", ":.", "用就", "「」", "：。", "\n\n"])

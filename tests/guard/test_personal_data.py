@@ -13,9 +13,10 @@ def redacted(text):
     return screen("body", text, redact=True).text
 
 
-def test_each_kind_is_replaced_and_nothing_around_it(load_cases):
-    for note, part in load_cases("guard_cases_second").personal():
-        before, after = note.split(part)
+def test_each_kind_is_replaced_and_nothing_around_it(notes, lines_in):
+    for line in lines_in("personal"):
+        note = notes.filled(line, 0)
+        before, after = note.split(notes.personal_part(line))
         marker = redacted(note).removeprefix(before).removesuffix(after)
         assert marker in ("[email]", "[phone]", "[id number]", "[card number]", "[account number]", "[name]"), note
 

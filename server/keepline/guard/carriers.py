@@ -83,10 +83,11 @@ _CARRIERS = (
     ),
     _Carrier(
         _WEBHOOK,
-        ("hook", "hc-ping", "ftqq", "api.day.app", "infura", "alchemy"),
+        ("hook", "ifttt", "/deploy/", "hc-ping", "ftqq", "api.day.app", "infura", "alchemy"),
         lazy(
             r"(?i)(?:://(?:hooks?\.|[\w.-]{1,60}\.webhook\.|hc-ping|sctapi\.ftqq|api\.day\.app)[\w.-]{0,60}"
-            r"|://[\w.-]{1,60}(?:infura\.io|alchemy\.com)|://[\w./:-]{1,120}?/(?:incoming-?)?(?:web)?hooks?)"
+            r"|://[\w.-]{1,60}(?:infura\.io|alchemy\.com)|://[\w./:-]{1,120}?/(?:incoming-?|build_)?(?:web)?hooks?"
+            r"|://maker\.ifttt\.com/[\w/-]{1,80}?/key|://api\.vercel\.com/v1/integrations/deploy)"
             r"/(?P<value>[\w/@-]{16,300})"
         ),
         _has_random_part,
@@ -97,6 +98,7 @@ _CARRIERS = (
         lazy(r"(?i)[?&](?:sig|sign|(?:x-(?:amz|goog|oss)-)?signature|key|appid|code)=(?P<value>[\w%+/=-]{20,200})"),
         could_be_key,
     ),
+    _Carrier(_WEBHOOK, ("/deploy/",), lazy(r"/deploy/[\w-]{1,40}\?key=(?P<value>[\w-]{8,40})"), _is_password),
     _Carrier(_IN_HEADER, ("basic ",), lazy(r"\bBasic (?P<value>[A-Za-z0-9+/]{12,400})"), _is_basic_login),
     _Carrier(
         _IN_HEADER,
@@ -133,7 +135,7 @@ _CARRIERS = (
         _IN_COMMAND,
         (" -u", " --user", " -a ", " --auth"),
         lazy(
-            rf"""\b(?:curl|https?|lftp|smbclient){_SAME_COMMAND}(?:-[uUa] ?|--(?:user|auth)[ =])["']?"""
+            rf"""\b(?:curl|https?(?!:)|lftp|smbclient){_SAME_COMMAND}(?:-[uUa] ?|--(?:user|auth)[ =])["']?"""
             rf"[\w.@/-]{{0,80}}[:,%]{_VALUE}"
         ),
         _is_password,
@@ -144,6 +146,16 @@ _CARRIERS = (
         lazy(
             r"(?i)(?:identified (?:with \w{1,40} )?by(?= ['\"]| \w{1,60};)"
             rf"|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,40}}) {_VALUE}"
+        ),
+        _is_password,
+    ),
+    _Carrier(
+        _IN_COMMAND,
+        ("securestring", "rabbitmqctl", "mc alias", "/user:", "getconnection"),
+        lazy(
+            r"(?:ConvertTo-SecureString(?: -String)?|rabbitmqctl (?:add_user|change_password) \S{1,40}"
+            r"|mc alias set(?: \S{1,120}){3}|/user:\S{1,60}|getConnection\((?:[^,\n]{1,160},){2}(?= \"))"
+            rf" {_VALUE}"
         ),
         _is_password,
     ),

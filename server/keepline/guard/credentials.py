@@ -6,7 +6,7 @@ from keepline.guard.carriers import find_carried
 from keepline.guard.given import find_given
 from keepline.guard.labels import labels_in
 from keepline.guard.nearby import find_in_tables, find_nearby
-from keepline.guard.patterns import Finding, fold_width
+from keepline.guard.patterns import Finding, fold_width, lazy
 from keepline.guard.shapes import find_issued, find_random
 
 __all__ = ["Finding", "find_credential"]
@@ -15,7 +15,7 @@ __all__ = ["Finding", "find_credential"]
 def find_credential(text: str) -> Finding | None:
     text = fold_width(text)
     # From the detector that can name the kind best to the one that knows least.
-    for detector in (find_issued, find_carried, _find_labelled, find_in_tables, find_random):
+    for detector in (find_issued, find_carried, _find_labelled, _find_across_lines, find_in_tables, find_random):
         if finding := next(detector(text), None):
             return finding
     return None
@@ -25,3 +25,22 @@ def _find_labelled(text: str) -> Iterator[Finding]:
     for label in labels_in(text):
         if finding := find_given(text, label) or find_nearby(text, label):
             yield finding
+
+
+def _find_across_lines(text: str) -> Iterator[Finding]:
+    """A sentence may be wrapped, or run on from a note's title into its summary. Offsets stay the same."""
+    unwrapped, count = _RUN_ON().subn(lambda match: " " * len(match[0]), text) if "\n" in text else (text, 0)
+    if count:
+        yield from find_carried(unwrapped)
+        yield from _find_labelled(unwrapped)
+
+
+_RUN_ON = lazy(
+    r"""(?x) (?=[\r\n])
+    (?: (?<=[a-z,;]) \r?\n (?=[a-z]{1,20}[ ,]|-{1,2}[A-Za-z])
+      | (?i: (?<=password|passcode) | (?<=secret|phrase) | (?<=token|login) | (?<=key|\ is|\ as|\ to)
+           | (?<=密码|口令|密钥|令牌) | (?<=[:,是为]) | (?<=\ -[a-z]) ) \r?\n (?=[\w"'`一-鿿]|-\ \S{8,200}$)
+    )
+    (?![\w."'-]{1,60}\ ?[:=])  # the next setting in a file
+    """
+)

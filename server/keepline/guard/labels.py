@@ -50,23 +50,24 @@ def _is_whole_word(match: re.Match[str]) -> bool:
 
 # From words that are nearly always about a credential to words that only sometimes stand beside one.
 _LABEL = lazy(
-    r"""(?xi)(?=[2abcdeklmoprstuvw密口授助秘私令加恢登鉴凭解连管账帐])(?:
-      (?P<password>pass(?:words?|wd|phrase|code)|(?:store|key|require|ssh)pass|pass|pwd?|psk
+    r"""(?xi)(?=[2abcdegklmoprstuvw密口授助秘私令加恢激盐登鉴凭解连管账帐])(?:
+      (?P<password>pass(?:words?|wd|phrase|code)|(?:store|key|require|ssh)pass|pass|(?:bind|root)pw|pwd?|psk
         |mnemonic|(?:seed|recovery)\ phrase|community\ string|密码|密碼|口令|授权码|助记词)
     | (?P<secret>secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?s?|tokens?|bearer|pat|sk|ak
         |(?:api|app|access|account|auth|private|signing|encryption|master|licen[sc]e|subscription)[ _-]?keys?
         |auth(?=["']?\ ?[:=])|(?:2fa|mfa|t?otp)\ (?:seed|code)|client-key-data|密钥|密鑰|秘钥|密匙|私钥|令牌|加签)
-    | (?P<pin>pin(?:\ code|\ ?码)?|(?:recovery|backup|unlock|access|door|alarm)\ codes?|恢复码)
-    | (?P<key>key|salt|pepper)
+    | (?P<pin>pin(?:\ code|\ ?码)?|(?:recovery|backup|unlock|access|activation|door|alarm)\ codes?|恢复码|激活码)
+    | (?P<key>key|salt|pepper|盐值)
     | (?P<login>log(?:ged|s)?[ -]?in(?:to)?|sign(?:ed|s)?[ -]?in|auth(?:enticat(?:es?|ed|ing))?|credentials?|creds
-        |(?:unlock|decrypt|open)(?:s|ed)?(?=\ with)|登[录陆]|鉴权|凭据|凭证|账密|解[压锁密])
-    | (?P<account>root|admin|account|username|connect(?:s|ed)?|ssh|vpn|wi-?fi|连接|管理员|账号|帐号|账户)
+        |(?:unlock|decrypt|open)(?:s|ed)?(?=\ with)|gets?(?:\ you)?\ into
+        |登[录陆]|鉴权|凭据|凭证|账密|解[压锁密])
+    | (?P<account>root(?!\ cause)|admin|account|username|connect(?:s|ed)?|ssh(?!-)|vpn|wi-?fi|连接|管理员|账号|帐号|账户)
     )"""
 )
 _HARMLESS_BEFORE = {
     "key": lazy(
         r"(?i)(?:public|pub|publishable|site|host|cache|primary|foreign|partition|sort|row|object|s3|idempotency|dedup"
-        r"|issue|gpg|pgp|kms|缓存|幂等)[ _-]?$"
+        r"|redis|shard|issue|gpg|pgp|kms|缓存|幂等)[ _-]?$"
     ),
     "signing key": lazy(r"(?i)(?:gpg|pgp|public) $"),
     "token": lazy(

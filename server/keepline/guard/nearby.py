@@ -56,7 +56,8 @@ def _resembles_secret(label: Label, value: str) -> bool:
     if label.sense == "account" or _NOT_A_BARE_VALUE().search(value):
         return False
     if is_hex(value):
-        return len(value) >= 32 and is_secret_key(value) and (label.sense != "login" or "-" not in value)
+        may_be_an_id = label.sense == "login" and "-" in value and not label.word.lower().startswith("authenticat")
+        return len(value) >= 32 and is_secret_key(value) and not may_be_an_id
     return len(value) >= 16 and is_secret_key(value)
 
 
@@ -102,7 +103,7 @@ _CALLED_AN_ID = lazy(
     ) (?:\W{1,3}(?:is|was|of))? [\W_]{0,6}$
     """
 )
-_CALLED_AN_ID_AFTER = lazy(r"(?i)\W{0,2}(?:(?:is|as) the )?(?:commit|branch|class|id|提交|分支)(?![a-z])")
+_CALLED_AN_ID_AFTER = lazy(r"(?i)\W{0,2}(?:(?:is|as) the )?(?:commit|branch|class|id|kms key|提交|分支)(?![a-z])")
 _HISTORY = lazy(
     r"(?i)\b(?:commit|fix|merge|revert|regress|introduc|land|bisect|cherry|broke|since|main\b)|提交|修复|引入|回滚"
 )

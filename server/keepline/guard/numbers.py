@@ -120,10 +120,10 @@ _PHONE_CUE = lazy(
 _PHONE_CUE_AFTER = lazy(r"(?i) ?[(（](?:mobile|cell|phone|手机|电话)")
 _LIST_GAP = lazy(r" ?(?:[,/、，]|or|and|或者?|和) ?")
 _PHONE_LAYOUT = lazy(r"(?:1[ -])?(?:\([2-9]\d\d\) ?|[2-9]\d\d-)[2-9]\d\d-\d{4}|1[3-9]\d([ -])\d{4}\1\d{4}")
-_NATIONAL = lazy(r"[\d ().-]+")
+_NATIONAL = lazy(r"[\d ().-]{8,}")
 _NOT_A_PHONE = lazy(r"(?:19|20)\d\d([.-])\d\d?\1\d\d?(?: \d+)?|\d{1,3}(?:\.\d{1,3}){3}|\d+\.\d+(?:\.\d{1,2})?")
 _CHINESE_MOBILE = lazy(r"1[3-9]\d{9}")
-_CHINESE_CONTACT = lazy(r"联系|电话|手机|找|打给?|值班|负责人")
+_CHINESE_CONTACT = lazy(r"联[系络]|沟通|电话|手机|找|打给?|值班|负责人")
 _OTHER_NUMBER = lazy(
     r"(?i)(?:(?<![a-z])(?:order|run|build|job|trace|ticket|invoice|serial|part|sku|seed|offset|snowflake|timestamp)"
     r"(?:[ _]?(?:id|number))?|(?:单号|编号|流水号|时间戳)(?:形如)?)(?: is|[是为])?[ :=#`]{0,3}$"

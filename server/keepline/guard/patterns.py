@@ -48,5 +48,5 @@ def fold_width(text: str) -> str:
     return text if text.isascii() else _FULL_WIDTH().sub(lambda match: chr(ord(match[0]) - 0xFEE0), text)
 
 
-_SENTENCE_END = lazy(r"[.!?;]\s|[。！？；\n]")
+_SENTENCE_END = lazy(r"[.!?;](?<!\b[Tt]el\.)(?<!\b[Nn]o\.)\s|[。！？；\n]")
 _FULL_WIDTH = lazy("[０-９Ａ-Ｚａ-ｚ：＝＠＿＋－．／]")

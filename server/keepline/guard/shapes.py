@@ -1,5 +1,6 @@
 """Credentials that give themselves away: issuers' token shapes, private keys, and long random strings."""
 
+import re
 from collections.abc import Iterator
 
 from keepline.guard.patterns import Finding, lazy, sentence_after, sentence_before, words
@@ -31,7 +32,8 @@ def find_random(text: str) -> Iterator[Finding]:
         if _ADDRESS_OR_HASH().search(run[0]):
             continue  # addresses are full of opaque ids, and are judged by their parts
         for match in _OPAQUE().finditer(text, *run.span()):
-            if _is_token(match[0]) and not _is_explained(text, *match.span()):
+            suspect = _could_be_token(match[0]) and (_is_token(match[0]) or _is_used_as_token(match))
+            if suspect and not _is_explained(text, *match.span()):
                 yield Finding(_TOKEN, *match.span())
 
 
@@ -48,11 +50,21 @@ def is_public(value: str) -> bool:
     return bool(_PUBLIC_SHAPE().match(value))
 
 
+def _could_be_token(value: str) -> bool:
+    if _PLAIN().fullmatch(value) or is_masked(value) or is_made_up(value) or is_public(value):
+        return False
+    return not (_FILE_NAME().search(value) or _PATH_START().match(value) or _GENERATED_NAME().fullmatch(value))
+
+
+def _is_used_as_token(match: re.Match[str]) -> bool:
+    """A shorter string will do where something is done with it: "deploys go through with X"."""
+    value = match[0]
+    if not _USED().search(sentence_before(match.string, match.start(), 16)):
+        return False
+    return bool(_PREFIXED_UUID().fullmatch(value)) or (not is_hex(value) and _is_dense(value))
+
+
 def _is_token(value: str) -> bool:
-    if _PLAIN().fullmatch(value) or is_masked(value) or is_made_up(value):
-        return False
-    if is_public(value) or _FILE_NAME().search(value) or _PATH_START().match(value):
-        return False
     if prefixed := _PREFIXED().fullmatch(value):
         prefix, tail = prefixed["prefix"], prefixed["tail"].replace("_", "")
         telling = bool(_TELLING_PREFIX().search(prefix))
@@ -85,6 +97,7 @@ def _is_explained(text: str, start: int, end: int) -> bool:
     return bool(_WRAPPED().search(text[max(start - 48, 0) : start]))
 
 
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _ISSUERS = {
     "AWS": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])|ABSK[A-Za-z0-9+/]{60,}",
     "Google": r"AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{30,}|1//0[\w-]{30,}|AAAA[\w-]{7}:APA91[\w-]{60,}",
@@ -92,7 +105,13 @@ _ISSUERS = {
     "Alibaba Cloud": r"LTAI[A-Za-z0-9]{12,}",
     "Tencent Cloud": r"AKID[A-Za-z0-9]{28,}",
     "Volcengine": r"AKLT[\w-]{30,}",
+    "JD Cloud": r"JDC_[0-9A-F]{28}",
+    "Cloudflare": r"v1\.0-[0-9a-f]{24}-[0-9a-f]{100,}",
+    "Scaleway": r"SCW[A-Z0-9]{17}(?!\w)",
+    "Aiven": r"AVNS_[\w-]{16,}",
+    "Neon": r"npg_[A-Za-z0-9]{12,}",
     "DigitalOcean": r"do[opr]_v1_[0-9a-f]{40,}",
+    "Heroku": r"HRKU-[\w-]{36,}",
     "GitHub": r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,}",
     "GitLab": r"gl(?:pat|dt|rt|ptt|cbt|oas|ft|agent|soat)-[\w-]{18,}|GR1348941[\w-]{20,}",
     "npm": r"npm_[A-Za-z0-9]{30,}",
@@ -104,14 +123,19 @@ _ISSUERS = {
     "Hugging Face": r"hf_[A-Za-z0-9]{30,}",
     "Zhipu": r"[0-9a-f]{32}\.[A-Za-z0-9]{16}(?![\w.])",
     "Slack": r"xox[abeoprs](?:\.xox[bp])?-\d[\w-]{16,}|xapp-\d-[\w-]{20,}",
+    "DingTalk": r"SEC[0-9a-f]{64}",
     "Telegram": r"(?:bot)?\d{8,10}:AA[\w-]{30,}",
     "Discord": r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
     "Stripe": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}",
     "Braintree": r"access_token\$production\$[a-z0-9]{16}\$[0-9a-f]{32}",
     "Square": r"sq0(?:atp|csp)-[\w-]{22,}",
     "Shopify": r"shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32}",
-    "Twilio": r"SK[0-9a-f]{32}(?!\w)",
+    "Twilio": r"(?:SK|AC[0-9a-f]{32}:)[0-9a-f]{32}(?!\w)",
     "SendGrid": r"SG\.[\w-]{16,32}\.[\w-]{30,}",
+    "Mailgun": r"[0-9a-f]{32}-[0-9a-f]{8}-[0-9a-f]{8}(?![\w-])",
+    "DeepL": rf"{_UUID}:fx(?!\w)",
+    "fal": rf"{_UUID}:[0-9a-f]{{32}}(?!\w)",
+    "Plaid": rf"access-(?:sandbox|development|production)-{_UUID}",
     "Mailchimp": r"[0-9a-f]{32}-us\d{1,2}(?!\w)",
     "Databricks": r"dapi[0-9a-f]{32}",
     "Airtable": r"pat[A-Za-z0-9]{14}\.[0-9a-f]{64}",
@@ -127,16 +151,26 @@ _KEY_BLOCK = lazy(r"(?s)(?:PRIVATE KEY(?: BLOCK)? ?-{3}|Private-Lines:).{0,200}?
 _LONG_RUN = lazy(r"[\w+/=.~:$-]{16,}")
 _UNBROKEN = lazy(r"[!-~]{20,}")
 _OPAQUE = lazy(r"[\w+/~][\w+/~.-]{18,}[\w+/~-]={0,2}")
-_PLAIN = lazy(r"[a-z_/.:=-]+|[A-Z_]+")
+_PLAIN = lazy(r"[a-z_/.:=-]+|[A-Z]*_[A-Z_]*")
 _WORDS_ONLY = lazy(r"(?:[a-z]{1,14}\d{0,2}[-_])+[a-z]{1,14}\d{0,2}|[a-z]+_[a-z]{3,}(?:[A-Z][a-z]{2,})+")
 _WHOLE_WORD = lazy(r"(?<![A-Za-z0-9])(?:[A-Z]?[a-z]{3,14}|[A-Z]{4,14}|\d{2,14})(?![A-Za-z0-9])")
 _LONG_PART = lazy(r"[A-Za-z0-9]{20,}")
-_NAMESPACED = lazy(r"[a-z]{2,16}[:/]")  # user:42, uploads/a1
-_HEX_ID = lazy(r"[0-9a-f]{8}(?:-\w{4}){3}-[0-9a-f]{12}|(?<![A-Za-z0-9])(?:0x|g)?[0-9a-f]{12,64}$")
-_ADDRESS_OR_HASH = lazy(r"://|base64,|\b[au]rn:|xn--|\$(?:2[aby]|argon2\w{1,2}|pbkdf2[\w-]{0,8}|scrypt|[56y])\$")
-_PATH_START = lazy(
-    r"[~.]{0,2}/?(?:[a-z0-9_-]{2,20}/){2}|[a-z_-]{3,20}/|(?:[A-Za-z]{1,12}\d{0,4}[-_]|\d{1,4}[a-z]{0,4}\d?[-_]){4}"
+_NAMESPACED = lazy(r"[a-z]{2,16}(?::|/(?![\w/]{0,200}[+=]))")  # user:42, uploads/a1
+_HEX_ID = lazy(_UUID + r"|(?<![A-Za-z0-9])(?:0x|g)?[0-9a-f]{12,64}$")
+_ADDRESS_OR_HASH = lazy(
+    r"://|base64,|\+sha\d|\b[au]rn:|xn--|\$(?:2[aby]|argon2\w{1,2}|pbkdf2[\w-]{0,8}|scrypt|[56y])\$"
 )
+_PATH_START = lazy(
+    r"[~.]{0,2}/?(?:[a-z0-9_-]{2,20}/){2}|[a-z_-]{3,20}/(?![\w/]{0,200}[+=])"  # base64 has slashes too
+    r"|(?:[A-Za-z]{1,12}\d{0,4}[-_]|\d{1,4}[a-z]{0,4}\d?[-_]){4}"
+)
+# The names that CloudFormation gives to resources, and Kubernetes to pods.
+_GENERATED_NAME = lazy(
+    r"(?:[A-Za-z]{2,30}-){1,4}(?:[A-Z][a-z]{2,16}){2,6}(?:[0-9A-F]{8})?-[A-Za-z0-9]{12,13}"
+    r"|(?:[a-z]{2,30}-){1,4}[a-z0-9]{8,10}-[a-z0-9]{5}"
+)
+_PREFIXED_UUID = lazy(rf"[A-Za-z]{{2,6}}[-_]{_UUID}")
+_USED = lazy(r"(?:\b(?:with|using|uses?|via|accepts|takes) |[用填] ?|带上 ?)[`'\"]?$")
 _FILE_NAME = lazy(r"\.[a-z][a-z0-9]{1,4}$")
 _PREFIXED = lazy(
     r"(?P<prefix>(?P<first>[A-Za-z][A-Za-z0-9]{0,11})[-_.](?:[A-Za-z][a-z0-9]{0,9}[-_.]){0,3}?)"
@@ -144,7 +178,7 @@ _PREFIXED = lazy(
 )
 _TELLING_PREFIX = lazy(r"(?i)key|tok|secret|api|auth|live|pat[-_.]|^(?:[a-z]?sk|ak|rk|pplx|xai|fc|tvly)[-_.]")
 _PUBLIC_SHAPE = lazy(
-    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|bc1|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]|6L[\w-]{38}$"
+    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|bc1[qp]|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]|6L[\w-]{38}$"
 )
 # Stripe, OpenAI and others name their objects just as they shape their keys.
 _ID_PREFIXES = words(
@@ -156,11 +190,12 @@ _SHORT_WORDS = words(
     "app base blob ci deps dev git img lock main md node npm old pkg pr prod rc rev sha src tag test v web"
 )
 _EXPLAINED_BEFORE = lazy(
-    r"(?:(?i:(?<![a-z])(?:u?u?ids?|identifier|hash(?:es)?|digest|checksum|sha-?\d*|md5|h1|integrity|fingerprint|etag"
+    r"(?:(?i:(?<![a-z])(?:(?:[cu]?u?|open|union)ids?|identifier|hash(?:es)?|digest|checksum|sha-?\d*|md5|h1|integrity|fingerprint|etag"
     r"|public[ _-]?key|pub_?key|site[ _-]?key|host key|publishable|nonce|cursor|base64|address|sheet|spreadsheet|folder"
-    r"|document|ssh-\w+|site-verification|(?:account[ _])sid|revision|version|certificate)(?![a-z])"
+    r"|document|ssh-\w+|site-verification|(?:account[ _])sid|revision|version|certificate|template|playlist"
+    r"|decodes(?: from| to)?)(?![a-z])"
     r"|(?:next|page|starting|continuation)[ _-]?token)"
-    r"|[a-z](?:I[dD]s?|Identifier|Sha\d+|Hash|Digest)\b|哈希|摘要|指纹|公钥|编号|校验[和值]|标识)"
+    r"|[a-z](?:I[dD]s?|Identifier|Sha\d+|Hash|Digest)\b|哈希|摘要|指纹|公钥|编号|校验[和值]|标识|模板)"
     r"(?:\W{1,6}(?:of|for|is|was|are|the|like|reads?|should|be|looks|now|key))*+[\W_]{0,10}$"
 )
 _EXPLAINED_AFTER = lazy(r"(?i)\W{0,3}(?:is|as) (?:the|its|our) (?:\w+ ){0,2}(?:id|hash|digest|checksum|public key)\b")

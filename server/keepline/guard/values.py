@@ -130,7 +130,7 @@ _REFERENCE = lazy(
     r"""(?x)
     # Variables of shells and templates
       \$(?:env:|\d$|[A-Z_][A-Z0-9_]*+(?![a-z])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-.\[/])) | [\w-]*\$[{(]
-    | %\w+%$ | %[s({] | \#\{ | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$)
+    | %\w+%$ | @[a-z_.]+@$ | %[s({] | \#\{ | \{(?:\{|[\w.\[\]'"]*\}|[a-z_]+$)
     # Placeholders, YAML tags and aliases, bound parameters, mentions, options, and the rest of some markup
     | <[\w|/ .-]*(?:>|$) | \[[\w ]*(?:\]|$) | [*&:!?][a-z_]+$ | ![A-Z][a-z]+$ | @[a-z][a-z_-]*\d{0,2}[a-z]*$
     | --[a-z]{2} | [)\]}>] | \(?\[\#?\w+\]\(
@@ -154,7 +154,8 @@ _TECHNICAL = lazy(
       |rfc-?\d|cve-|iso-?\d|varchar|u?int\d|caching_sha2|mysql_native|python\d|ec2|s3-|zxcvbn|2fa-)[\w./+()-]{0,24}
     | v?\d+(?:\.\d+)+[\w.+-]{0,16} | \d{4}-\d\d(?:-\d\d[\w:.+-]{0,20})?
     | \d+(?:[-~]\d+)?\+?-?(?:bits?|bytes?|char\w*|digits?|days?|hours?|min\w*|months?|words?|ms|[kmg]i?b)
-    | [a-z]{2,10}-\d{1,5} | [a-z]+[?*!] | (?:[a-z]+[-_])+v\d+ | \$2[aby]\$.* | \$argon2.*
+    | [a-z]{2,10}-\d{1,5} | (?:pr|mr|issue|bug)[#!]\d+ | [a-z]+ed[+&][a-z]+ed | (?:min|max)\w*=\d.*
+    | [a-z]+[?*!] | (?:[a-z]+[-_])+v\d+ | \$2[aby]\$.* | \$argon2.*
     """
 )
 _ABOUT_SECRETS = lazy(r"(?i)pass|pwd|secret|token|cred|vault|key|hash|test|user|admin|^my[a-z_-]|^some")
