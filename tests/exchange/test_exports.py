@@ -2,9 +2,12 @@ import csv
 import io
 import json
 import os
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 
 from keepline.memory.writing import put_note
 from keepline.model import Link
@@ -67,6 +70,30 @@ def test_json_round_trips_without_loss(memory, other, write, take, project, conf
         before = document(each)
         assert each.ok("memory_import", path=str(project / "all.json"))["imported"] == 0
         assert document(each) == before
+
+
+@pytest.mark.parametrize("form", ["xml", "csv", "markdown"])
+def test_what_a_format_cannot_hold_is_no_reason_to_update_a_note(memory, form):
+    memory.save("Colours", body="Red is \x1b[31m.\r\nDone.")
+    report = memory.ok("memory_import", path=memory.ok("memory_export", format=form, output=f"out.{form}")["output"])
+    assert (report["imported"], report["unchanged"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        {"title": "<img src=x onerror=y>", "summary": r"[a](http://b) \<b> \\<i> a < b"},
+        {"title": "Tags", "summary": "In the body", "body": "```\n<b>\n```\n<script>run()</script>\n"},
+        {"title": "Pixel", "summary": "In the body", "body": "![](http://b/pixel.png)"},
+    ],
+)
+def test_a_markdown_preview_shows_text_as_text(memory, other, notes, text):
+    memory.ok("memory_save", **text)
+    folder = memory.ok("memory_export", format="markdown", output="out")["output"]
+    (file,) = Path(folder).iterdir()
+    assert not re.search("<(?:img|script|a|b|i)\\b", MarkdownIt().render(file.read_text(encoding="utf-8")))
+    other.ok("memory_import", path=folder)
+    assert said(notes(other)) == said(notes())
 
 
 def test_a_title_and_a_summary_are_enough_and_given_times_are_kept(take, notes, memory):

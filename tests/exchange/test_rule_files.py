@@ -49,7 +49,7 @@ def parsed(text, name="CLAUDE.md"):
 def test_a_small_section_is_a_note_named_after_its_heading(take, notes, memory):
     assert take(RULES)["imported"] == 4
     assert {title: note["summary"] for title, note in notes().items()} == {
-        "Shop": "Storefront and its order service",
+        "Shop": "The storefront and its order service",
         "Testing": "Use of vitest for unit tests; No mocking the database",
         "Deployment: Overview": "Releases are cut from trunk every Tuesday",
         "数据库": "上线之前必须先备份数据库",
@@ -181,10 +181,11 @@ def test_hidden_text_and_terminal_escapes_are_left_behind():
 
 
 def test_the_report_tells_look_up_material_from_standing_rules(take):
-    report = take("## Safety\n- Never force-push\n- Always sign commits\n## Ports\nThe mail relay listens on 2525.\n")
-    assert report["always"] == [{"file": "CLAUDE.md", "line": 1, "title": "Safety"}]
-    assert (report["alwaysChars"], report["lookupChars"]) == (47, 38)
-    assert "38 of 85 characters" in report["text"]
+    report = take("## Git\n- Never force-push\n- Trunk is `main`\n## Ports\nThe mail relay listens on 2525.\n")
+    assert report["always"] == [{"file": "CLAUDE.md", "line": 2, "title": "Git", "rule": "Never force-push"}]
+    assert (report["alwaysChars"], report["lookupChars"]) == (19, 59)
+    assert "59 of 78 characters" in report["text"]
+    assert "- CLAUDE.md:2 Never force-push" in report["text"]
 
 
 def test_a_dry_run_shows_the_notes_and_writes_nothing(take, home):

@@ -11,6 +11,8 @@ from keepline.model import MAX_BODY, Draft, Note
 from keepline.settings import Settings
 from keepline.wording import Phrase, Refusal
 
+_CHECKED = ("title", "summary", "body", "tags", "keywords", "subjects")
+
 
 def admit(harvest: Harvest, settings: Settings, advance: Advance) -> list[Item]:
     """The items that may be stored, redacted. The others are reported in `harvest`."""
@@ -40,16 +42,26 @@ def _history(item: Item, settings: Settings, harvest: Harvest) -> tuple[Note, ..
 
 
 def _admitted(note: Note, settings: Settings, harvest: Harvest) -> Note:
+    draft = Draft(note.title, note.summary, note.body, None, note.tags, note.keywords, note.subjects)
+    draft = draft._replace(verbatim=note.verbatim)
+    try:
+        passed, redacted = checked(draft, settings)
+    except Refusal as refusal:
+        if refusal.code not in ("invalid", "imperative"):
+            raise
+        mended = _mended(note, settings)
+        harvest.redacted += mended.title != note.title
+        passed, redacted = checked(
+            draft._replace(title=mended.title, summary=mended.summary, body=mended.body), settings
+        )
+    harvest.redacted += bool(redacted)
+    return note._replace(**{name: getattr(passed, name) for name in _CHECKED})
+
+
+def _mended(note: Note, settings: Settings) -> Note:
     """Nobody is there to reword a title or a summary, so what a save would send back is mended instead."""
-    title, in_title = screen("title", note.title, redact=settings.personal_data == "redact" and not note.verbatim)
-    summary, body = note.summary, note.body
-    if is_order(summary):
-        screen("summary", summary, redact=False)  # before rewording can cut a credential in half
-        body = f"{summary}\n\n{body}".strip() if len(summary + body) + 2 <= MAX_BODY else body
-        summary = described(summary, title)
-    draft, redacted = checked(
-        Draft(title, summary, body, None, note.tags, note.keywords, note.subjects, verbatim=note.verbatim), settings
-    )
-    harvest.redacted += bool(in_title or redacted)
-    passed = {name: getattr(draft, name) for name in ("title", "summary", "body", "tags", "keywords", "subjects")}
-    return note._replace(**passed)
+    title = screen("title", note.title, redact=settings.personal_data == "redact" and not note.verbatim).text
+    if not is_order(note.summary):
+        return note._replace(title=title)
+    body = f"{note.summary}\n\n{note.body}".strip() if len(note.summary + note.body) + 2 <= MAX_BODY else note.body
+    return note._replace(title=title, summary=described(note.summary, title), body=body)

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 
+from keepline.memory.metadata.vocabulary import VERBS
+
 # A mark says nothing by itself: a ruler, a lone tag, a comment or an @import.
 Shape = Literal["heading", "item", "text", "code", "header", "row", "mark"]
 
@@ -123,12 +125,14 @@ def _statements(lines: Sequence[str], start: int, end: int, *, in_list: bool) ->
         if _MARK.fullmatch(line):
             yield number, "mark"
             after_mark = True
-        elif after_mark or (not in_list and _STATEMENT.match(line) and not _runs_on(lines[number - 1])):
+        elif after_mark or (not in_list and _STATEMENT.match(line) and not _runs_on(lines[number - 1], line)):
             yield number, "text"
             after_mark = False
 
 
-def _runs_on(line: str) -> bool:
+def _runs_on(line: str, following: str) -> bool:
     """Whether a line was wrapped in mid-sentence."""
     line = line.rstrip()
-    return line.endswith((",", "，", "、")) or (len(line) > 65 and not line.endswith(tuple(".!?:。！？：*")))
+    finished = line.endswith(tuple(".!?:。！？：*")) or "://" in line.rpartition(" ")[2]
+    new_order = following.split()[0].lower() in VERBS
+    return line.endswith((",", "，", "、")) or (len(line) > 65 and not finished and not new_order)

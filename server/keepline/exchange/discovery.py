@@ -11,8 +11,9 @@ from urllib.request import url2pathname
 
 import platformdirs
 
-from keepline.exchange.files import read_text, real
+from keepline.exchange.files import read_text
 from keepline.wording import Refusal
+from keepline.workspace.git import resolved
 
 _IN_WORKSPACE = {
     "CLAUDE.md": "Claude Code rules",
@@ -81,7 +82,7 @@ def _json_field(file: Path, key: str) -> str:
 
 
 def _is_among(path: str, folders: list[Path]) -> bool:
-    return path.isprintable() and Path(path).is_absolute() and real(Path(path)) in map(real, folders)
+    return path.isprintable() and Path(path).is_absolute() and resolved(Path(path)) in map(resolved, folders)
 
 
 def _holds_something(path: Path) -> bool:

@@ -6,13 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from keepline import clock
 from keepline.exchange import json_format, markdown_format, tabular
-from keepline.exchange.files import read_text, real, write_text
+from keepline.exchange.files import read_text, write_text
 from keepline.exchange.harvest import Origin
 from keepline.exchange.identity import content_of
 from keepline.folders import make_private
 from keepline.memory.context import Context
 from keepline.model import SEARCHABLE, Event, Note, Scope, Todo
 from keepline.wording import Phrase, Refusal
+from keepline.workspace.git import resolved
 
 Format = Literal["json", "markdown", "csv", "xml"]
 
@@ -52,7 +53,7 @@ def export_store(context: Context, scope: Scope, form: Format, output: Path | No
             raise Refusal("invalid", f"{output} is not a file; give a file's name", f"{output} 不是文件，请给出文件名")
         document = _document(notes, snapshot, form, views)
         # Without the mark, Excel reads UTF-8 as the system's legacy encoding.
-        write_text(real(output), "\ufeff" + document if form == "csv" and not document.isascii() else document)
+        write_text(resolved(output), "\ufeff" + document if form == "csv" and not document.isascii() else document)
     except OSError as error:
         cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
         raise Refusal("storage", f"{output} can't be written ({cause})", f"无法写入 {output}（{cause}）") from None
@@ -87,7 +88,7 @@ def _document(notes: Sequence[Note], snapshot: _Snapshot, form: Format, views: V
 
 def _check_output(context: Context, output: Path) -> None:
     for store in context.visible_stores():
-        if store.path and real(output) == real(store.path):
+        if store.path and resolved(output) == resolved(store.path):
             raise Refusal(
                 "invalid", f"{output} is the store itself; choose another path", f"{output} 是记忆库本身，请换一个路径"
             )

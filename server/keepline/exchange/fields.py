@@ -66,6 +66,8 @@ class Fields:
         return tuple(screen(name, text, redact=self._redact).text for text in kept)
 
     def path(self, name: str, text: str) -> str:
+        if not text:
+            return ""
         shape = PureWindowsPath(text)
         if shape.anchor or ".." in shape.parts:
             raise Refusal("invalid", f"{name} points outside the work tree", f"{name} 指向工作区之外")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from keepline.folders import make_private
 from keepline.wording import Refusal
+from keepline.workspace.git import resolved
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
@@ -57,12 +58,7 @@ def write_text(path: Path, text: str) -> None:
 
 def lies_within(path: Path, folder: Path) -> bool:
     """Whether `path` is in `folder` once every link is followed."""
-    return real(path).is_relative_to(real(folder))
-
-
-def real(path: Path) -> Path:
-    # Unlike Path.resolve, this never raises on a loop of links.
-    return Path(os.path.realpath(path))
+    return resolved(path).is_relative_to(resolved(folder))
 
 
 def unreadable(en: str, zh: str) -> Refusal:

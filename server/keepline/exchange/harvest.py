@@ -16,6 +16,14 @@ class Origin(NamedTuple):
     encoding: str | None = None
 
 
+class Standing(NamedTuple):
+    """A rule that holds for every task, so that nobody would think to look it up."""
+
+    line: int
+    text: str
+    chars: int
+
+
 class Item(NamedTuple):
     """A note in the making. Its id, and any time that its source doesn't give, are empty."""
 
@@ -28,7 +36,7 @@ class Item(NamedTuple):
     files: tuple[str, ...] = ()  # anchors that are still to be looked for
     complete: bool = False  # it comes from a JSON export, with nothing left to derive
     prompt_chars: int = 0  # how much of a rule file it stands for
-    always: bool = False  # it holds for every task, so nobody would think to look it up
+    standing: tuple[Standing, ...] = ()
 
 
 class Skip(NamedTuple):

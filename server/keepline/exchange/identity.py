@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import re
 from typing import NamedTuple
 
 from keepline.exchange.harvest import Item
 from keepline.model import Note
 from keepline.titles import title_key
 from keepline.wording import one_line
+
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Stamp(NamedTuple):
@@ -42,8 +45,8 @@ def is_as_imported(note: Note) -> bool:
 
 
 def content_of(note: Note) -> tuple[str, ...]:
-    """What a note says, whatever an editor or git has done to its line ends."""
-    body = note.body.replace("\r\n", "\n").replace("\r", "\n").strip()
+    """What a note says, whatever an editor or git has done to its line ends, or XML to its control characters."""
+    body = NOT_XML.sub("\ufffd", note.body).replace("\r\n", "\n").replace("\r", "\n").strip()
     return one_line(note.title), one_line(note.summary), body, *note.tags
 
 

@@ -1,66 +1,72 @@
 """Titles and summaries for the pieces of a rule file, made from its headings and its rules' subjects."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from keepline.exchange.blocks import Block
-from keepline.exchange.phrases import (
-    balanced,
-    fitted,
-    heading_phrase,
-    is_catch_all,
+from keepline.exchange.gists import cells, overview, telling
+from keepline.exchange.phrases import heading_phrase, is_catch_all, is_signpost, labelled, needs_parent
+from keepline.exchange.prose import (
+    LONGEST,
+    bare,
+    before,
+    code_in,
+    first_sentence,
+    fits,
+    fitted_title,
     is_chinese,
-    is_signpost,
-    label_of,
-    needs_parent,
-    plain,
-    statement_of,
-    topic_of,
+    joined,
+    listed,
+    main_clause,
+    says_something,
+    undangled,
 )
+from keepline.exchange.rewording import CONDITION, as_subject, is_directive, reworded
 from keepline.exchange.sections import Piece, Rule
-from keepline.memory.metadata import headline
+from keepline.memory.metadata import english
 from keepline.memory.orders import is_order
 
-_TITLE = 60
-_SUMMARY = 110
-_LISTED = 8
-_ROLE = re.compile(r"(?i)(?:(?:you are|you['’]re|act as) (?:also )?(?:an? |the )?|你是一?[个位名]?)(.+)")
-_FIRM_OPENING = re.compile(r"(?i)(?:always|never) \w+ \w")
-# "You can disable…" and "You consistently use…" are orders too, once the "you" is gone.
-_YOU = re.compile(r"(?i)^you (?:(?:can|may|will) (?!not)(?:also )?|\w+ly (?=\w)|(?=use |keep |write |follow |prefer ))")
-_COMMENT = re.compile(r"(?:#|//|--)\s+(.*\w.*)")
-_SHELLS = ("bash", "sh", "shell", "zsh", "console", "powershell")
+_TITLE = 64
+_TOPIC = 44  # a title's second half
+_SUMMARY = 150
+_TERSE = 24
+_CODE_NAME = re.compile(r"(?!.*://).*(?:[_(#]|--|[a-z][A-Z]|\.\w).*")
+_PREDICATE = re.compile(r" (?:is|are|must|should|can|cannot|will|has|have|needs|uses|returns|lives?|go(?:es)?) ")
+_NOT_A_NOUN = re.compile(r"(?i)[,:]|\b(?:i|we|you|it|they|th(?:is|at|ese|ere)|here|which|if|when|once|after|before)\b")
 
 
-class Names(NamedTuple):
-    titles: tuple[str, ...]  # the best first
-    summary: str
-
-
-def names_for(piece: Piece, *, opens_section: bool) -> Names:
-    rules = _telling(piece.rules)
-    above = [heading_phrase(heading) for heading in piece.headings] + [*filter(None, map(label_of, piece.leads))]
-    trail = [noun_phrase(phrase) for phrase in above if re.search(r"\w", phrase) and not is_catch_all(phrase)]
-    label = rules[0].label if len(rules) == 1 else ""
+def titles_of(piece: Piece, *, opens_list: bool) -> tuple[str, ...]:
+    """The best first; the others are for when it is taken. `opens_list` is for the first piece under its lead-in."""
+    rules = telling(piece.rules)
+    above = [*map(heading_phrase, piece.headings), *filter(None, (labelled(lead)[0] for lead in piece.leads))]
+    trail, inner = _subjects(above), _subjects(above[piece.outer :])
     if not trail or is_catch_all(above[-1]):
-        about = is_signpost(rules[0].block) and above
-        subject = _about(above[-1]) if about else _subject(rules[0]) or (above[-1] if above else "") or "Imported text"
-        titles = _under(trail, subject, always=False)
-    elif piece.whole or (opens_section and not label):
-        # "Coverage" says little without "Testing" above it, though the document's own title would add nothing.
-        terse = len(trail[-1]) < 12 and " " not in trail[-1] and trail[-1].isascii() and len(piece.headings) > 2
-        titles = [*_under(trail[:-1], trail[-1], always=terse), *_under(trail, _topics(rules), always=True)[:1]]
-    elif label:
-        titles = _under(trail, noun_phrase(label), always=len(label) < 20 or len(trail[-1] + label) < _TITLE - 5)
+        own = _about(above[-1]) if above and is_signpost(rules[0].block) else _subject(rules[0])
+        titles = _under(trail, own or (above[-1] if above else "") or "Imported text", inner=())
+    elif not piece.part or (opens_list and not (len(rules) == 1 and rules[0].label)):
+        titles = _under(trail[:-1], trail[-1], inner=inner[:-1] if _is_terse(trail[-1]) else ())
+    elif topic := _topic(rules):
+        stands_alone = len(topic.split()) > 2 and not fits(_joined(trail[-1], topic), _TITLE)
+        titles = _under(trail, topic, inner=() if stands_alone else trail)
     else:
-        titles = _under(trail, _topics(rules), always=True)
-    titles = list(dict.fromkeys(map(noun_phrase, filter(None, titles)))) or trail[-1:]
-    return Names(tuple(titles), _summary(rules, titles[0]))
+        number = f"（第 {piece.part} 部分）" if is_chinese(trail[-1]) else f" (part {piece.part})"
+        titles = [title + number for title in _under(trail[:-1], trail[-1], inner=())]
+    return tuple(dict.fromkeys(noun_phrase(bare(title)) for title in titles))
 
 
-def noun_phrase(text: str) -> str:
-    phrase = headline(text)[0] if _commands(text) else text
+def summary_of(rules: Sequence[Rule], title: str) -> str:
+    summary = bare(overview(rules, _SUMMARY))
+    labels = [as_subject(rule.label) for rule in telling(rules)]
+    if len(labels) > 2 and all(labels) and summary == bare(listed(labels, _SUMMARY)):
+        return joined("涵盖", summary) if is_chinese(summary) else f"Covers {summary}"
+    label, *rest = re.split("：|: ", summary, maxsplit=1)
+    # The title has said that much.
+    if rest and title.endswith(label) and not fits(rest[0], _TERSE) and not is_directive(rest[0]):
+        summary = rest[0]
+    return _or_about(summary, title)
+
+
+def noun_phrase(title: str) -> str:
+    phrase = as_subject(title)
     if not is_order(phrase):
         return phrase
     return f"规则「{phrase}」" if is_chinese(phrase) else f"Rule “{phrase}”"
@@ -68,154 +74,71 @@ def noun_phrase(text: str) -> str:
 
 def described(description: str, title: str) -> str:
     """A summary out of a description that may be worded as an order."""
-    summary = _reworded(description) if _commands(description) else description
-    return _about(title) if not summary.strip() or is_order(summary) else summary
+    phrase = as_subject(first_sentence(description))
+    return _or_about(description if phrase == first_sentence(description) else phrase, title)
 
 
-def _commands(text: str) -> bool:
-    return is_order(text) or bool(_FIRM_OPENING.match(text))
+def _subjects(headings: Sequence[str]) -> list[str]:
+    return [as_subject(phrase) for phrase in headings if says_something(phrase) and not is_catch_all(phrase)]
 
 
-def _telling(rules: Sequence[Rule]) -> Sequence[Rule]:
-    spoken = [rule for rule in rules if rule.block.shape != "mark"]
-    return [rule for rule in spoken if not rule.is_aside] or spoken or rules
-
-
-def _under(trail: Sequence[str], own: str, *, always: bool) -> list[str]:
-    """`own` alone, unless it can't be understood so, and then under each heading above it."""
-    parents = [parent for parent in reversed(trail) if not needs_parent(parent) and parent.lower() not in own.lower()]
-    under = [_joined(parent, own) for parent in parents if own]
-    return under if under and (always or needs_parent(own)) else [fitted(own, _TITLE), *under]
+def _under(trail: Sequence[str], own: str, *, inner: Sequence[str]) -> list[str]:
+    """`own` alone and under each heading above it. It is put under the nearest of `inner`, if that adds anything."""
+    parents = [parent for parent in reversed(trail) if not needs_parent(parent)]
+    under = [_joined(parent, own) for parent in parents if parent.lower() not in own.lower()]
+    adds = bool(parents) and parents[0] in inner and parents[0].lower() not in own.lower()
+    return under if under and (adds or needs_parent(own)) else [fitted_title(own, _TITLE), *under]
 
 
 def _joined(parent: str, own: str) -> str:
-    own = fitted(own, _TITLE - 15)
-    parent = fitted(re.split("：|: ", parent)[0] or parent, _TITLE + 5 - len(own)).removesuffix("…")
-    return f"{parent}：{own}" if is_chinese(parent + own) else f"{parent}: {own}"
+    return joined(fitted_title(re.split("：|: | - ", parent)[0] or parent, _TOPIC), fitted_title(own, _TOPIC))
+
+
+def _is_terse(heading: str) -> bool:
+    """Whether, like "Coverage" or "标题与内容", it says little without the heading above it."""
+    return fits(heading, _TERSE // 2) if is_chinese(heading) else len(heading.split()) <= 2 and fits(heading, _TERSE)
 
 
 def _subject(rule: Rule) -> str:
-    """A title for one rule."""
-    block = rule.block
-    if block.shape in ("code", "header", "row"):
-        return fitted(_gist(rule), _TITLE - 20)
+    """A title for a rule that has no heading."""
     if rule.label:
-        return noun_phrase(rule.label)
-    if statement := _statement(block):
-        return _role(statement, _TITLE) or balanced(headline(_YOU.sub("", statement))[0])
-    return _subject(rule.children[0]) if rule.children else ""
+        return as_subject(rule.label)
+    sentence = undangled(main_clause(first_sentence(labelled(rule.block)[1])))
+    if not sentence or needs_parent(sentence):
+        return _subject(rule.children[0]) if rule.children else overview([rule], _TOPIC)
+    phrase = reworded(sentence).removesuffix("…")
+    if fits(phrase, _TITLE):
+        return phrase if is_chinese(phrase) else english.title_of(phrase, LONGEST)
+    if condition := CONDITION.match(sentence):
+        return condition[0]
+    return (_noun_of(sentence) if fitted_title(phrase, _TITLE).endswith("…") else "") or phrase
 
 
-def _topics(rules: Sequence[Rule]) -> str:
-    """What sets some of a section's rules apart from the others."""
-    return _listed(map(_topic, rules[:3]), _TITLE * 2 // 3)
+def _noun_of(sentence: str) -> str:
+    """What a plain statement is about: "Feature flags" in "Feature flags are managed in…"."""
+    noun = before(_PREDICATE, sentence)
+    is_noun = noun != sentence and not _NOT_A_NOUN.search(noun) and not is_directive(sentence)
+    return english.title_of(noun, LONGEST) if is_noun else ""
 
 
-def _topic(rule: Rule) -> str:
-    statement = _statement(rule.block)
-    if rule.block.shape == "row":
-        return _cells(rule.block)[0]
-    if rule.block.shape == "code":
-        return "further example"
-    if rule.block.shape == "header" or rule.label or is_chinese(statement):
-        return _subject(rule)
-    return topic_of(statement) or _subject(rule)
-
-
-def _summary(rules: Sequence[Rule], title: str) -> str:
-    first = rules[0].block
-    leading = first.shape == "text" and not label_of(first) and len(_statement(first)) > 40 and not rules[0].children
-    summary = fitted(_gist(rules[0]), _SUMMARY) if len(rules) == 1 or leading else _overview(rules, _SUMMARY)
-    return summary if re.search(r"\w", summary) and not is_order(summary) else _about(title)
-
-
-def _overview(rules: Sequence[Rule], width: int) -> str:
-    rules = rules[:_LISTED]
-    if len(rules) > 2 and all(rule.label for rule in rules):
-        return _listed((fitted(_subject(rule), width // 3) for rule in rules), width)
-    return _listed((_gist(rule, labelled=True) for rule in rules), width, ";")
-
-
-def _gist(rule: Rule, *, labelled: bool = False) -> str:
-    """What one rule says, as a noun phrase or a plain statement."""
-    block = rule.block
-    if block.shape == "code":
-        return _code_gist(block.text)
-    if block.shape == "header":
-        keys = _listed((_cells(row.block)[0] for row in rule.children[:_LISTED]), _SUMMARY - 20)
-        return f"{_cells(block)[0]}: {keys}" if keys else _listed(_cells(block), _SUMMARY)
-    if block.shape == "row":
-        return ": ".join(_cells(block)[:2])
-    label, children = rule.label, [child for child in rule.children if child.block.shape != "mark"]
-    if label and (rest := _after(label, block)):
-        said = _reworded(rest) if is_order(rest) or not labelled else rest
-        return f"{noun_phrase(label)}: {said}" if labelled or len(said) < 25 else said
-    said = noun_phrase(label) or _reworded(_statement(block))
-    if not children or len(said) > _SUMMARY // 2:
-        return said
-    # A line that only introduces a list says less than the list does.
-    if not said or is_signpost(block) or (label and not labelled):
-        return _overview(children, _SUMMARY)
-    introduces = plain(block.text).endswith((":", "：")) and children[0].block.shape != "code"
-    return f"{said}: {_overview(children, _SUMMARY - len(said))}" if introduces and not (label and labelled) else said
-
-
-def _reworded(statement: str) -> str:
-    """An order as a noun phrase. Chinese drops its subject anyway, so only a plain command needs rewording."""
-    if not statement or (is_chinese(statement) and not is_order(statement)):
-        return statement
-    return _role(statement, _SUMMARY) or balanced(headline(_YOU.sub("", statement))[1])
-
-
-def _role(statement: str, width: int) -> str:
-    """Many rule files open with "You are an expert in…"."""
-    if not (found := _ROLE.match(statement)):
+def _topic(rules: Sequence[Rule]) -> str:
+    """What sets some of a section's rules apart from the others; nothing, where no short phrase does."""
+    first = rules[0]
+    if first.label:
+        labels = [as_subject(rule.label) for rule in rules]
+        return listed(labels if all(labels) else labels[:1], _TOPIC)
+    if first.block.shape == "row":
+        return listed((name for rule in rules[:3] for name in cells(rule.block)[:1]), _TOPIC)
+    if first.block.shape not in ("item", "text"):
         return ""
-    return fitted(f"助手的角色：{found[1]}" if is_chinese(found[1]) else f"Assistant's role: {found[1]}", width)
+    sentence = first_sentence(labelled(first.block)[1])
+    names = [name for name in code_in(sentence)[:1] if _CODE_NAME.fullmatch(bare(name))]
+    candidates = [_subject(first), _noun_of(sentence), *names]
+    return next((phrase for phrase in candidates if says_something(phrase) and fits(phrase, _TOPIC)), "")
 
 
-def _statement(block: Block) -> str:
-    statement = statement_of(block)
-    return statement if re.search(r"[^\W\d]", statement) and not needs_parent(statement) else ""
-
-
-def _after(label: str, block: Block) -> str:
-    rest = plain(block.text).partition(label)[2]
-    rest = re.sub(r"^\s*(?:\([^()]*\)|（[^（）]*）)?(?:[\s:：。–—]|[.-](?=\s|$))*", "", rest)
-    return statement_of(block._replace(text=rest))
-
-
-def _code_gist(code: str) -> str:
-    lines = [line.strip() for line in code[:1000].split("\n")]
-    language = lines[0].strip("`~ ").partition(" ")[0] if lines[0].startswith(("```", "~~~")) else ""
-    lines = [line for line in lines if re.search(r"\w", line) and not line.startswith(("```", "~~~"))]
-    comments = [plain(found[1]) for line in lines if (found := _COMMENT.fullmatch(line))]
-    if comments and language not in ("md", "markdown"):
-        return _listed((_reworded(heading_phrase(comment)) for comment in comments[:_LISTED]), _SUMMARY, ";")
-    if language in _SHELLS:
-        return "Commands: " + _listed((line.partition(" #")[0].strip("$ ") for line in lines), _SUMMARY - 10, ";")
-    if language in ("", "text", "txt", "plaintext") and lines and not re.search("[├└]", code):
-        return _reworded(statement_of(Block("text", 0, lines[0])))
-    names = re.findall(r"[^\W\d][\w./-]{3,}", " ".join(lines))
-    telling = [name for name in names if not name.isalpha() or not name.islower()] or names
-    opening = "Layout" if re.search("[├└]", code) else f"Example in {language}" if language else "Example"
-    return f"{opening}: {_listed(telling[:4], _SUMMARY - 30)}".removesuffix(": ")
-
-
-def _cells(row: Block) -> list[str]:
-    return [cell for cell in map(plain, row.text.partition("\n")[0].split("|")) if cell] or [""]
-
-
-def _listed(phrases: Iterable[str], width: int, comma: str = ",") -> str:
-    """As many as fit whole."""
-    listed = ""
-    for phrase in dict.fromkeys(filter(None, phrases)):
-        chinese = is_chinese(listed + phrase)
-        separator = {",": "、", ";": "；"}[comma] if chinese else f"{comma} "
-        if listed and len(listed + separator + phrase) > (width * 2 // 3 if chinese else width):
-            break
-        listed += separator + phrase if listed else fitted(phrase, width)
-    return listed
+def _or_about(summary: str, title: str) -> str:
+    return summary if any(map(str.isalnum, summary)) and not is_order(summary) else _about(title)
 
 
 def _about(title: str) -> str:

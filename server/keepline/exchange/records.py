@@ -25,6 +25,7 @@ from keepline.wording import Refusal, one_line
 
 Record = TypeVar("Record")
 
+_RELATIONS = {relation: relation for relation in get_args(Relation)}
 _DERIVABLE = ("kind", "keywords", "subjects")
 
 
@@ -118,7 +119,7 @@ def _note(fields: Fields) -> Note:
         fields.time("expires"),
         tuple(map(_anchor, fields.records("anchors"))),
         tuple(_links(fields)),
-        _source(fields.record("source")),
+        _source(fields.record("source")) if "source" in fields.values else Source(),
         fields.count("version"),
         fields.count("uses"),
         fields.time("created") or 0.0,
@@ -141,9 +142,8 @@ def _anchor(fields: Fields) -> Anchor:
 
 def _links(fields: Fields) -> list[Link]:
     """A mention is not stored: it follows from the body."""
-    relations = {relation: relation for relation in get_args(Relation)}
     pairs = [(link.text("relation"), link.id("id")) for link in fields.records("links")]
-    return [Link(relations[relation], other) for relation, other in pairs if relation in relations and other]
+    return [Link(_RELATIONS[relation], other) for relation, other in pairs if relation in _RELATIONS and other]
 
 
 def _source(fields: Fields) -> Source:

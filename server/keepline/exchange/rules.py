@@ -7,12 +7,13 @@ from pathlib import PurePath
 from keepline.exchange.blocks import MAX_HEADING, Block, blocks_of
 from keepline.exchange.front_matter import FrontMatter, split_front_matter
 from keepline.exchange.harvest import Harvest, Item, Origin
-from keepline.exchange.naming import described, names_for, noun_phrase
-from keepline.exchange.phrases import fitted, heading_phrase, is_catch_all, statement_of, words_of_name
+from keepline.exchange.naming import described, noun_phrase, summary_of, titles_of
+from keepline.exchange.phrases import heading_phrase, is_catch_all, words_of_name
+from keepline.exchange.prose import bare, fitted
 from keepline.exchange.screening import screened_blocks, visible
-from keepline.exchange.sections import Piece, pieces_of, rules_of
+from keepline.exchange.sections import pieces_of, rules_of
+from keepline.exchange.standing import kind_of, standing_rules
 from keepline.memory.drafting import blank_note
-from keepline.memory.orders import is_order
 from keepline.model import KINDS, MAX_BODY, MAX_ITEMS, MAX_SUMMARY, MAX_TITLE, Note
 from keepline.wording import clip
 
@@ -22,8 +23,6 @@ _TOPIC_WORDS = 4
 _MEMORY_FOLDERS = {"memory", "memories"}
 _EVERY_FILE = ("", "*", "**", "**/*", "**/*.*")
 _KINDS = {"user": "preference", "feedback": "preference", "project": "fact", "reference": "pointer"}
-_FIRM = re.compile(r"(?i)\b(?:always|never|must|do not|don['’]t|forbidden)\b|禁止|必须|务必|不要|不得|严禁|一律|始终")
-_QUOTED = re.compile(r"`[^`]*`")
 
 
 def read_markdown(text: str, origin: Origin) -> Harvest:
@@ -68,19 +67,20 @@ def topic_items(given: Note, blocks: Sequence[Block], origin: Origin, fields: Se
         ]
         opening += [Block("text", 1, given.title + "\n\n")] * (len(given.title) > MAX_HEADING)
         items = _rule_items(given, _with_front_matter([*opening, *blocks], fields), origin, FrontMatter({}))
-        return [item._replace(prompt_chars=0, always=False) for item in items]
+        return [item._replace(prompt_chars=0, standing=()) for item in items]
     if not summary:
-        rules = rules_of(block for block in blocks if block.shape != "heading")
-        piece = Piece((title,), (), tuple(rules), whole=True, line=1)
-        summary = names_for(piece, opens_section=True).summary if rules else described("", title)
+        summary = summary_of(rules_of(block for block in blocks if block.shape != "heading"), title)
     note = given._replace(title=title, summary=summary, body=body, folder=origin.folder)
     return [Item(note, origin.file, 1, section=title)]
 
 
 def new_note(foreign_kind: str) -> Note:
     """A blank note of our kind for another memory's. Where we have none, the kind is derived from the text."""
-    note, name = blank_note(""), foreign_kind.lower()
-    kind = name if name in KINDS and name != "note" else _KINDS.get(name)
+    name = foreign_kind.lower()
+    return _of_kind(blank_note(""), name if name in KINDS and name != "note" else _KINDS.get(name))
+
+
+def _of_kind(note: Note, kind: str | None) -> Note:
     return note._replace(kind=kind, derived=tuple(field for field in note.derived if field != "kind")) if kind else note
 
 
@@ -89,20 +89,23 @@ def _rule_items(pattern: Note, blocks: Sequence[Block], origin: Origin, front: F
     everywhere = front.get("alwaysapply").lower() == "true" or globs in _EVERY_FILE
     on_request = front.get("alwaysapply").lower() == "false" or bool(front.get("name"))
     resident = everywhere and not on_request and not _MEMORY_FOLDERS & set(PurePath(origin.file).parts)
-    previous = None
+    places = set()
     for piece in pieces_of(blocks):
         place = (piece.headings, piece.leads)
-        titles, summary = names_for(piece, opens_section=place != previous)
-        previous = place
+        titles = titles_of(piece, opens_list=piece.part == 1 or place not in places)
+        places.add(place)
         text = "".join(block.text for block in piece.blocks()).strip("\n").rstrip()
         trail = " › ".join(dict.fromkeys(piece.headings))
         # Out of its file, a rule has to say for itself which files it is about.
         scope = "" if everywhere or globs in text else f"Applies to: `{clip(globs, 200)}`"
         body = "\n\n".join(filter(None, ["" if trail in titles[0] else trail, text, scope]))
-        note = pattern._replace(title=titles[0], summary=summary, body=body, folder=origin.folder)
+        note = pattern._replace(
+            title=titles[0], summary=summary_of(piece.rules, titles[0]), body=body, folder=origin.folder
+        )
+        note = _of_kind(note, kind_of(piece)) if "kind" in note.derived else note
         size = sum(rule.size for rule in piece.rules) + (len(piece.headings[-1]) if piece.headings else 0)
-        always = resident and _always_applies(piece)
-        yield Item(note, origin.file, piece.line, titles[1:], trail, prompt_chars=size, always=always)
+        standing = standing_rules(piece) if resident else ()
+        yield Item(note, origin.file, piece.line, titles[1:], trail, prompt_chars=size, standing=standing)
 
 
 def _with_front_matter(blocks: Sequence[Block], fields: Sequence[Block]) -> list[Block]:
@@ -121,15 +124,4 @@ def _topic_of(path: PurePath) -> str:
     stem = path.name.partition(".")[0]
     name = path.parent.name if stem.lower() in ("rule", "skill", "index", "readme") else stem
     topic = words_of_name(re.sub(r"^\d+[-_ ]", "", name))
-    return "" if is_catch_all(topic) or len(topic.split()) > _TOPIC_WORDS else heading_phrase(topic)
-
-
-def _always_applies(piece: Piece) -> bool:
-    """Standing orders, as opposed to facts, commands and steps, which are looked up when the task comes."""
-    blocks = piece.blocks()
-    prose = [block for block in blocks if block.shape in ("item", "text")]
-    if 2 * sum(len(block.text) for block in prose) < sum(len(block.text) for block in blocks):
-        return False
-    firm = sum(bool(_FIRM.search(_QUOTED.sub("", block.text))) for block in prose)
-    orders = sum(is_order(statement_of(block)) and not block.text.lstrip()[0].isdigit() for block in prose)
-    return 4 * firm >= len(prose) > 0 or 2 * orders > len(prose)
+    return "" if is_catch_all(topic) or len(topic.split()) > _TOPIC_WORDS else bare(heading_phrase(topic))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from keepline.exchange.blocks import MAX_BLOCK, Block, section_tag, shortened
-from keepline.exchange.phrases import heading_phrase, is_catch_all, is_signpost, is_title_like, label_of, words_of_name
+from keepline.exchange.phrases import heading_phrase, is_catch_all, is_signpost, is_title_like, labelled, words_of_name
 
 _SMALL_SECTION = 1400
 _LARGE_RULE = 1800  # beyond this a rule is split among its sub-items
@@ -38,7 +38,7 @@ class Rule:
     def label(self) -> str:
         """The subject that it names for itself, if any."""
         captioned = self.children and _is_caption(self.block) and ":" not in self.block.text
-        return label_of(self.block) or (heading_phrase(self.block.text) if captioned else "")
+        return labelled(self.block)[0] or (heading_phrase(self.block.text) if captioned else "")
 
     @property
     def is_aside(self) -> bool:
@@ -56,8 +56,9 @@ class Piece(NamedTuple):
     headings: tuple[str, ...]
     leads: tuple[Block, ...]  # what introduces the rules, repeated in each piece that needs it
     rules: tuple[Rule, ...]
-    whole: bool  # the section's only piece
     line: int
+    part: int = 0  # its place among the pieces of a long section, from 1
+    outer: int = 0  # how many of the headings, such as the document's title, would add nothing to its own
 
     def blocks(self) -> list[Block]:
         return [*self.leads, *(block for rule in self.rules for block in rule.blocks())]
@@ -69,8 +70,13 @@ class _Section(NamedTuple):
 
 
 def pieces_of(blocks: Iterable[Block]) -> Iterator[Piece]:
-    for section in _sections(blocks):
+    sections = _sections(blocks)
+    tops = {section.headings[0] for section in sections if section.headings}
+    titled = len(tops) == 1 and min(tops).depth <= 1
+    for section in sections:
         headings = tuple(heading.text for heading in section.headings if heading.text)
+        tagged = bool(headings) and section.headings[-1].depth == _TAG_LEVEL
+        outer = len(headings) - 1 if tagged else int(titled)
         rules = rules_of(part for block in section.blocks for part in shortened(block))
         # Under "Rules", or under nothing, neighbours have no subject in common.
         unrelated = not headings or is_catch_all(headings[-1])
@@ -81,7 +87,8 @@ def pieces_of(blocks: Iterable[Block]) -> Iterator[Piece]:
         for index, (leads, group) in enumerate(groups):
             whole = len(groups) == 1
             line = section.headings[-1].line if whole and section.headings else group[0].block.line
-            yield Piece(headings, leads, group, whole, line if index or not leads else leads[0].line)
+            line = line if index or not leads else leads[0].line
+            yield Piece(headings, leads, group, line, 0 if whole else index + 1, outer)
 
 
 def rules_of(blocks: Iterable[Block]) -> list[Rule]:
@@ -97,6 +104,10 @@ def rules_of(blocks: Iterable[Block]) -> list[Rule]:
         (open_rules[-1].children if open_rules else rules).append(rule)
         open_rules.append(rule)
     return rules
+
+
+def is_step(block: Block) -> bool:
+    return bool(_STEP.match(block.text))
 
 
 def _is_chained(block: Block, open_rules: Sequence[Rule]) -> bool:
@@ -204,7 +215,7 @@ def _groups(rules: Sequence[Rule], leads: tuple[Block, ...], *, unrelated: bool)
         aside = rule.is_aside
         divided = rule.size > _LARGE_RULE and bool(rule.children)
         alone = not aside and _stands_alone(rule, unrelated=unrelated)
-        stretch = aside or idle or remaining < _SCRAP or _STEP.match(rule.block.text)
+        stretch = aside or idle or remaining < _SCRAP or is_step(rule.block)
         crowded = size + rule.size > (MAX_BLOCK if stretch else _BUNDLE)
         if bundle and divided and idle and size < _SCRAP:
             rule = Rule(rule.block, [*bundle, *rule.children], rule.marks)
@@ -223,7 +234,7 @@ def _groups(rules: Sequence[Rule], leads: tuple[Block, ...], *, unrelated: bool)
 
 
 def _stands_alone(rule: Rule, *, unrelated: bool) -> bool:
-    if _STEP.match(rule.block.text):
+    if is_step(rule.block):
         # Numbered rules stand alone like any others, but the terse steps of a procedure stay together.
         return unrelated and rule.size >= _TERSE_STEP
     return unrelated or (rule.size >= _LABELLED_RULE and bool(rule.label))

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from keepline.exchange import json_format, markdown_format, peers, tabular
 from keepline.exchange.blocks import blocks_of
-from keepline.exchange.files import lies_within, read_text, real, unreadable
+from keepline.exchange.files import lies_within, read_text, unreadable
 from keepline.exchange.harvest import Harvest, Origin, Skip
 from keepline.exchange.rules import read_markdown
 from keepline.guard.credentials import find_credential
 from keepline.memory.front import Advance
 from keepline.wording import Phrase, Refusal, one_line, storable
+from keepline.workspace.git import resolved
 
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules", ".clinerules", ".windsurfrules")
 _DATA = (".json", ".jsonl")
@@ -46,8 +47,8 @@ def harvest_from(path: Path, reading: Reading, advance: Advance) -> Harvest:
     except Refusal as refusal:
         raise _about(path, reading, refusal) from None
     for done, file in enumerate(queue, 1):  # it grows as @imports are met
-        if real(file) not in seen:
-            seen.add(real(file))
+        if resolved(file) not in seen:
+            seen.add(resolved(file))
             try:
                 queue += _read_file(file, bounds, reading, harvest)
             except Refusal as refusal:
@@ -60,8 +61,8 @@ def harvest_from(path: Path, reading: Reading, advance: Advance) -> Harvest:
 
 def shown(path: Path, root: Path | None) -> str:
     """A path for reports and notes' sources: the same however it was typed, and wherever the work tree is."""
-    path = real(path.parent) / path.name
-    text = (path.relative_to(real(root)) if root and path.is_relative_to(real(root)) else path).as_posix()
+    path = resolved(path.parent) / path.name
+    text = (path.relative_to(resolved(root)) if root and path.is_relative_to(resolved(root)) else path).as_posix()
     text = one_line(storable(text))
     while finding := find_credential(text):
         text = text[: finding.start] + "…"
@@ -71,7 +72,7 @@ def shown(path: Path, root: Path | None) -> str:
 def _read_file(file: Path, bounds: Path, reading: Reading, harvest: Harvest) -> list[Path]:
     """Add one file to the harvest, and return those that it imports."""
     text = read_text(file, reading.encoding)
-    origin = _origin(real(file), reading)
+    origin = _origin(resolved(file), reading)
     suffix = file.suffix.lower()
     if suffix not in _MARKDOWN and _GRAPH.match(text):
         harvest.add(peers.read_graph(peers.graph_lines(text), origin))
@@ -109,7 +110,7 @@ def _read_json(file: Path, text: str, origin: Origin) -> Harvest:
 def _origin(file: Path, reading: Reading) -> Origin:
     folder = ""
     if reading.root and file.name.lower() in _PER_FOLDER_RULES and lies_within(file, reading.root):
-        parts = file.parent.relative_to(real(reading.root)).parts
+        parts = file.parent.relative_to(resolved(reading.root)).parts
         folder = "" if any(part.startswith(".") for part in parts) else storable("/".join(parts))
     return Origin(shown(file, reading.root), folder, reading.redact, reading.encoding)
 
@@ -171,7 +172,7 @@ def _imports(text: str, file: Path, bounds: Path, origin: Origin, harvest: Harve
     for block in blocks_of(text) if _IMPORT.search(text) else ():
         for name in _IMPORT.findall(_CODE_SPAN.sub("", block.text)) if block.shape != "code" else ():
             name = name.rstrip(".")
-            target = real(file).parent / name
+            target = resolved(file).parent / name
             if not name.lower().endswith((*_MARKDOWN, ".txt")):
                 continue
             if name.startswith("~") or not lies_within(target, bounds):

@@ -10,6 +10,7 @@ from xml.parsers import expat
 
 from keepline.exchange.files import unreadable
 from keepline.exchange.harvest import Harvest, Origin
+from keepline.exchange.identity import NOT_XML
 from keepline.exchange.json_format import FORMAT, VERSION
 from keepline.exchange.records import read_notes
 from keepline.wording import Refusal
@@ -21,7 +22,6 @@ _COLUMNS = (
 _LISTS = {"tags": "tag", "keywords": "keyword", "files": "file"}
 # Apostrophes already there are part of the match, so that taking one off again is exact.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LINES_ABOVE_HEADER = 20
 
 
@@ -55,7 +55,7 @@ def write_xml(notes: Sequence[Mapping[str, Any]]) -> str:
                 field.text = _as_text(note[column])
     ElementTree.indent(root)
     # A parser would read a bare carriage return as a line feed.
-    markup = _NOT_XML.sub("\ufffd", ElementTree.tostring(root, encoding="unicode")).replace("\r", "&#13;")
+    markup = NOT_XML.sub("\ufffd", ElementTree.tostring(root, encoding="unicode")).replace("\r", "&#13;")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{markup}\n'
 
 

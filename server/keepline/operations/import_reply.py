@@ -17,7 +17,8 @@ Line = str | Phrase
 
 def import_reply(context: Context, imported: Imported, *, dry_run: bool) -> Reply:
     steps, counts = imported.steps, Counter(step.outcome for step in imported.steps)
-    always = [step for step in steps if step.item.always]
+    always = [(step, rule) for step in steps for rule in step.item.standing]
+    resident = sum(rule.chars for _, rule in always)
     fields: dict[str, Any] = {
         "imported": counts["created"] + counts["updated"],
         "updated": counts["updated"],
@@ -26,11 +27,11 @@ def import_reply(context: Context, imported: Imported, *, dry_run: bool) -> Repl
         "skipped": [skip._asdict() | {"reason": context.say(skip.reason)} for skip in imported.skipped],
         "todos": imported.todos,
         "displaced": [note.id for note in imported.displaced],
-        "lookupChars": sum(step.item.prompt_chars for step in steps if not step.item.always),
-        "alwaysChars": sum(step.item.prompt_chars for step in always),
-        "always": [_entry(step) for step in always],
+        "lookupChars": sum(step.item.prompt_chars for step in steps) - resident,
+        "alwaysChars": resident,
+        "always": [_entry(step) | {"line": rule.line, "rule": rule.text} for step, rule in always],
     }
-    lines = [*_problems(imported, fields), *_prompt_advice(always, fields)]
+    lines = [*_problems(imported, fields), *_prompt_advice(fields)]
     if dry_run:
         planned = [step for step in steps if step.outcome in ("created", "updated")]
         fields["notes"] = [_entry(step) | {"summary": step.item.note.summary} for step in planned]
@@ -80,7 +81,7 @@ def _problems(imported: Imported, fields: dict[str, Any]) -> Iterator[Line]:
         )
 
 
-def _prompt_advice(always: Sequence[Step], fields: dict[str, Any]) -> Iterator[Line]:
+def _prompt_advice(fields: dict[str, Any]) -> Iterator[Line]:
     lookup, resident = fields["lookupChars"], fields["alwaysChars"]
     if lookup or resident:
         yield Phrase(
@@ -89,7 +90,7 @@ def _prompt_advice(always: Sequence[Step], fields: dict[str, Any]) -> Iterator[L
         )
     yield from _listing(
         Phrase("These rules always apply, and should stay in it:", "以下规则始终适用，应留在提示词中："),
-        [_titled_line(step) for step in always],
+        [f"- {_position(rule['file'], rule['line'])} {rule['rule']}" for rule in fields["always"]],
     )
 
 

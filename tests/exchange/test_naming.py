@@ -1,0 +1,101 @@
+"""The titles, summaries and kinds that a rule file's notes get, and the rules that should stay in the prompt."""
+
+import pytest
+
+from keepline.exchange.harvest import Origin
+from keepline.exchange.rules import read_markdown
+
+
+def items(text):
+    return read_markdown(text, Origin("CLAUDE.md", "", redact=False)).items
+
+
+@pytest.mark.parametrize(
+    ("section", "summary"),
+    [
+        ("Use `isinstance` instead of `# type: ignore`.", "Use of isinstance instead of # type: ignore"),
+        (r"- 锚点符合 `^[a-z][\w-:\.]*$`", r"锚点符合 ^[a-z][\w-:\.]*$"),
+        ("`main` holds `**/*.py` and `[a](b)`.", "main holds **/*.py and [a](b)"),
+        (
+            "Reports are built at night for each shop that\nhas sold something.",
+            "Reports are built at night for each shop that has sold something",
+        ),
+        ('**"先备份。再上线。"**', "先备份。再上线"),
+        ("Test only behaviour, never implementation.", "Testing only behaviour, never implementation"),
+        ("Never force-push.", "No force-pushing"),
+        ("Never proactively create documentation.", "No creating documentation"),
+        ("Create a branch and push it to origin.", "Creating a branch…"),
+        ("For reports, use the replica.", "Use of the replica for reports"),
+        ("- ❌ Pushes to trunk\n- ✅ Pull requests", "Not: Pushes to trunk; Pull requests"),
+        ("| Name | Port |\n|-|-|\n| Relay | 2525 |\n| Cache | 6379 |", "Relay: 2525; Cache: 6379"),
+        ("The shop runs in:\n\n- Paris\n- Osaka", "The shop runs in: Paris; Osaka"),
+        (
+            "```sh\n# Reset the data\nmake reset \\\n  SEED=1\n\nrm -rf data\n```",
+            "Resetting the data: make reset SEED=1",
+        ),
+        ("```python\nclient = ShopClient(base_url)\n```", "Example in python, with ShopClient, base_url"),
+    ],
+)
+def test_a_summary_keeps_to_its_authors_words(section, summary):
+    (item,) = items(f"## Topic\n\n{section}\n")
+    assert item.note.summary == summary
+
+
+def test_a_sentence_that_had_to_be_cut_says_so():
+    (item,) = items("## Topic\n\nThe relay holds " + "very " * 60 + "old mail.\n")
+    assert item.note.summary.endswith(" very…")
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("# 指南\n## PR 规范\n### 标题与内容\n使用英文。\n## 测试\n用 Jest。\n", ["PR 规范：标题与内容", "测试"]),
+        ("## Testing\n### Coverage\nAll of it.\n### Fixtures for slow services\nFakes.\n",
+         ["Testing: Coverage", "Fixtures for slow services"]),
+        ("- Feature flags are managed in the admin console and removed within two releases of launch\n",
+         ["Feature flags"]),
+        ("- When a migration fails on staging, restore the nightly snapshot before anybody tries it again\n",
+         ["When a migration fails on staging"]),
+    ],
+)  # fmt: skip
+def test_titles(text, titles):
+    assert [item.note.title for item in items(text)] == titles
+
+
+def test_the_parts_of_a_long_section_are_named_by_a_subject_or_a_number():
+    filler = " It was so for a long time." * 30
+    openings = ["They run nightly.", "The slow suites are skipped on forks, and on every branch but trunk as well."]
+    openings += ["It depends on the weather, and on a good many other things besides."]
+    found = items("## Testing\n\n" + "".join(f"- {opening}{filler}\n" for opening in openings))
+    assert [item.note.title for item in found] == ["Testing", "Testing: Slow suites", "Testing (part 3)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("## Error handling\n- `anyhow`: errors with context\n- `thiserror`: typed failures\n", "note"),
+        ("## Errors\n- Never swallow errors\n- Failures must be logged\n", "convention"),
+        ("## Release\n1. Tag the commit\n2. Push the tag\n", "procedure"),
+        ("## Database\n```sh\nmake migrate\n```\n", "procedure"),
+        ("## Known issues\nThe cache is cold on Mondays.\n", "pitfall"),
+    ],
+)
+def test_the_kind_follows_from_the_heading_and_the_form(text, kind):
+    assert [item.note.kind for item in items(text)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("## Git\n- Trunk is protected. Do not rebase it.\n- Tags are signed\n", ["Do not rebase it"]),
+        ("## Code style\n- Use tabs\n- The formatter is ruff\n", ["Use tabs"]),
+        ("## Never force-push\nIt loses work.\n", ["Never force-push"]),
+        ("## 数据库\n- 不要直接改表\n- 端口是 5433\n", ["不要直接改表"]),
+        ("## Tools\n- `click` - Click an element\n- `done` - Finish (always available)\n", []),
+        ("## Adding a provider\n- Always register it\n", []),
+        ("## Cache\nWhen it is full:\n- Never restart it\n", []),
+        ("## Setup\n1. Install uv\n2. Run the tests\n", []),
+    ],
+)
+def test_only_unconditional_orders_stay_in_the_prompt(text, rules):
+    assert [rule.text for item in items(text) for rule in item.standing] == rules
