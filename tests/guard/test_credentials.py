@@ -54,6 +54,12 @@ def test_a_sentence_may_run_from_the_title_into_the_summary(memory, notes, title
     assert memory.call("memory_save", title=title, summary=notes.filled(summary, 0))["code"] == "secret"
 
 
+@pytest.mark.parametrize("title", ["API key", "Database password", "Staging login", "数据库密码"])
+@pytest.mark.parametrize("summary", ["The AMI is ami-0«hex 16».", "PASSWORD_RESET_TIMEOUT=259200", "git log -p HEAD~3"])
+def test_a_title_does_not_make_an_unrelated_summary_its_value(notes, title, summary):
+    assert not find_credential(f"{title}\n{notes.filled(summary, 0)}")
+
+
 def test_one_setting_does_not_run_into_the_next():
     assert not find_credential("password:\nimage: Harbour2024")
 

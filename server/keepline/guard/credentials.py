@@ -37,9 +37,14 @@ def _find_across_lines(text: str) -> Iterator[Finding]:
 
 _RUN_ON = lazy(
     r"""(?x) (?=[\r\n])
-    (?: (?<=[a-z,;]) \r?\n (?=[a-z]{1,20}[ ,]|-{1,2}[A-Za-z])
-      | (?i: (?<=password|passcode) | (?<=secret|phrase) | (?<=token|login) | (?<=key|\ is|\ as|\ to)
-           | (?<=密码|口令|密钥|令牌) | (?<=[:,是为]) | (?<=\ -[a-z]) ) \r?\n (?=[\w"'`一-鿿]|-\ \S{8,200}$)
+    (?: # After a label: its value, or words that lead straight to one
+        (?i: (?<=password|passcode) | (?<=secret|phrase) | (?<=token|login) | (?<=key) | (?<=密码|口令|密钥|令牌) )
+        \r?\n (?= (?![A-Z]?[a-z]+\b)[!-~]{8}
+                 | (?i:it\ is|it's|is|was|now|currently|still|for|-)\  | 现在|目前|是|为|已?改 )
+        # In the middle of a sentence
+      | (?: (?<=[:,是为]) | (?<=\ is|\ as|\ to|\ -[a-z]) ) \r?\n (?=[\w"'`一-鿿])
+      | (?i: (?<!password)(?<!secret)(?<!token)(?<!login)(?<!key) ) (?<=[a-z;]) \r?\n (?=[a-z]{1,20}[ ,])
+      | \r?\n (?=-{1,2}[A-Za-z])
     )
     (?![\w."'-]{1,60}\ ?[:=])  # the next setting in a file
     """

@@ -92,7 +92,8 @@ _GIVEN = lazy(
       | >(?=[^<]{3,200}</)
     )?
     [ \t]{0,8} (?:\*\*\ ?)?
-    (?P<below>\r?\n(?=[!-~]{5,200}(?<!:)[ \r]{0,2}(?:\n|$)))?  # a note's title, and then its summary
+    # A note's title, and then its summary, unless that is a setting
+    (?P<below>\r?\n(?![\w.]{4,60}=[^=])(?=[!-~]{5,200}(?<!:)[ \r]{0,2}(?:\n|$)))?
     (?: [bfr]?["'`“‘「『【] (?P<quoted>[ !#-&(-_a-~]{3,200}) ["'`”’」』】]
       | (?P<bare>(?:(?!</|&\w{1,40}=|;[\w ]{1,40}=)[!#-&(-_a-~]){3,200})
     )

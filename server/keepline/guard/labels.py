@@ -61,7 +61,8 @@ _LABEL = lazy(
     | (?P<login>log(?:ged|s)?[ -]?in(?:to)?|sign(?:ed|s)?[ -]?in|auth(?:enticat(?:es?|ed|ing))?|credentials?|creds
         |(?:unlock|decrypt|open)(?:s|ed)?(?=\ with)|gets?(?:\ you)?\ into
         |登[录陆]|鉴权|凭据|凭证|账密|解[压锁密])
-    | (?P<account>root(?!\ cause)|admin|account|username|connect(?:s|ed)?|ssh(?!-)|vpn|wi-?fi|连接|管理员|账号|帐号|账户)
+    | (?P<account>root(?!\ cause)|admin|account|username|connect(?:s|ed)?|ssh(?!-)|vpn|wi-?fi
+        |连接|管理员|账号|帐号|账户)
     )"""
 )
 _HARMLESS_BEFORE = {

@@ -178,7 +178,8 @@ _PREFIXED = lazy(
 )
 _TELLING_PREFIX = lazy(r"(?i)key|tok|secret|api|auth|live|pat[-_.]|^(?:[a-z]?sk|ak|rk|pplx|xai|fc|tvly)[-_.]")
 _PUBLIC_SHAPE = lazy(
-    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|bc1[qp]|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]|6L[\w-]{38}$"
+    r"AAAA[BCE][23]|MII|MFkw|iVBOR|R0lGOD|/9j/|Qm[1-9A-Za-z]{44}$|bafy|bc1[qp]|age1|0x[0-9a-fA-F]{40}$|_Z[NS\d]"
+    r"|6L[\w-]{38}$|(?:ami|eni|i|sg|snap|subnet|vol|vpc)-[0-9a-f]{8,17}$|(?:cus|prod)_[A-Za-z0-9]{14}$"
 )
 # Stripe, OpenAI and others name their objects just as they shape their keys.
 _ID_PREFIXES = words(
