@@ -25,6 +25,15 @@ def test_chinese_is_cut_into_words():
     assert found.entities == ("pnpm", "pnpm db:backup", "docs/release.md")
 
 
+def test_keywords_leave_out_what_a_headline_adds():
+    assert describe("No editing generated files", "", "Remember: don't edit them").keywords == (
+        "edit",
+        "generated",
+        "files",
+    )
+    assert describe("用 pnpm", "约定：用 pnpm", "").keywords == ("pnpm",)
+
+
 def test_ordinary_words_are_not_tools_or_commands():
     assert describe("Reviews", "Small changes", "Just make sure they go in and/or react to them.").entities == ()
 
@@ -40,6 +49,9 @@ def test_ordinary_words_are_not_tools_or_commands():
         ("The runbook's sources live in the wiki folder", "pointer"),
         ("Checkout outage on 2025-03-14", "event"),
         ("Staging listens on port 5433", "fact"),
+        ("ECONNREFUSED on port 6379", "pitfall"),
+        ("No default exports", "convention"),
+        ("I don't like emojis in commits", "preference"),
         ("升级依赖导致编译报错", "pitfall"),
         ("测试库的密码在保险库里", "credential_hint"),
     ],
@@ -68,8 +80,8 @@ def test_kinds(text, kind):
         ("Release checklist", "Release checklist", "Release checklist"),
         ("Commit often", "Committing often", "Committing often"),
         ("# Release steps\n\nTags are signed by CI.", "Release steps", "Tags are signed by CI"),
-        ("以后都用 pnpm，别用 npm", "用 pnpm，不用 npm", "关于用 pnpm、不用 npm 的约定"),
-        ("记住：上线之前必须先备份数据库", "上线之前先备份数据库", "关于上线之前先备份数据库的约定"),
+        ("以后都用 pnpm，别用 npm", "用 pnpm，不用 npm", "约定：用 pnpm，不用 npm"),
+        ("记住：上线之前必须先备份数据库", "上线之前必须先备份数据库", "上线之前必须先备份数据库"),
         ("请求超时后重试。最多三次。", "请求超时后重试", "最多三次"),
         (
             'def retry(call):\n    """Exponential backoff."""\n    return call()',
@@ -81,6 +93,42 @@ def test_kinds(text, kind):
             "Function load",
             "Definition of load(id: string)",
         ),
+        (
+            "Deploys on Tuesdays, never on Fridays",
+            "Deploys on Tuesdays, never on Fridays",
+            "Deploys on Tuesdays, not on Fridays",
+        ),
+        ("To reset the db, run make seed", "Resetting db", "Running make seed to reset the db"),
+        ("Turns out the hang was caused by DNS.", "Hang caused by DNS", "Hang was caused by DNS"),
+        ("Why do we pin numpy? The solver needs it.", "Why we pin numpy", "Solver needs it"),
+        (
+            "When adding an endpoint, register it in routes.ts",
+            "Adding an endpoint",
+            "When adding an endpoint: registering it in routes.ts",
+        ),
+        (
+            "The integration tests need Docker running, otherwise they hang for ten minutes with no output.",
+            "Integration tests need Docker running",
+            "Integration tests need Docker running, otherwise they hang for ten minutes with no output",
+        ),
+        (
+            "Release process:\n1. Bump the version\n2. Update CHANGELOG.md\n3. Tag and push",
+            "Release process",
+            "Bumping the version, updating CHANGELOG.md, tagging and pushing",
+        ),
+        ("发版步骤：先合并分支，再打 tag。", "发版步骤", "先合并分支，再打 tag"),
+        ("部署流程：\n1. 执行 mvn package\n2. 重启服务", "部署流程", "执行 mvn package，重启服务"),
+        ("// Close drains the queue.\nfunc (w *Worker) Close() error {\n}", "Function Close", "Close drains the queue"),
+        ("const useCart = () => {\n  return items;\n};", "Function useCart", "Definition of useCart()"),
+        ("pub struct Config {\n    pub port: u16,\n}", "Struct Config", "Definition of Config"),
+        (
+            "SELECT id FROM orders\nJOIN items USING (id);",
+            "SQL SELECT on orders and items",
+            "SELECT id FROM orders JOIN items USING (id)",
+        ),
+        ("db:\n  image: postgres:16\n  restart: always", "db.image: postgres:16", "Values of image and restart"),
+        ("FROM python:3.12\nWORKDIR /app\nRUN make", "Dockerfile from python:3.12", "WORKDIR /app; RUN make"),
+        ("if resp.status == 429:\n    time.sleep(delay)", "if resp.status == 429", "Code that calls time.sleep"),
         ("MAX_RETRIES = 5", "MAX_RETRIES = 5", "Value of MAX_RETRIES"),
         ("docker compose up -d", "docker compose up -d", "Shell command for docker"),
         ("!!!", "!!!", "Saved text"),
@@ -88,6 +136,21 @@ def test_kinds(text, kind):
 )
 def test_headlines(text, title, summary):
     assert headline(text) == (title, summary)
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("Test behaviour, never implementation structure", "Testing behaviour, not implementation structure"),
+        ("Never proactively create docs", "No proactively creating docs"),
+        ("Never force-push", "No force-pushing"),
+        ("Don't reformat the vendored files", "No reformatting the vendored files"),
+        ("Pull requests", "Pull requests"),
+        ("Clean Architecture with three layers", "Clean Architecture with three layers"),
+    ],
+)
+def test_only_verbs_become_gerunds(text, summary):
+    assert headline(text)[1] == summary
 
 
 def test_similar_texts_get_different_titles():

@@ -1,26 +1,25 @@
-"""Rewords a Chinese sentence as a headline or a summary. An order becomes a noun phrase.
+"""Rewords a Chinese sentence as a headline or a summary. An order becomes a statement of the rule.
 
 Widths are given for Latin letters; a Chinese character takes the room of two.
 """
 
 from keepline.guard.patterns import lazy
 
+RULE = "约定："  # before what would otherwise read as an order
+
 
 def title_of(sentence: str, width: int) -> str:
-    return _shortened(_without_commands(sentence), width)
+    return _shortened(_OPENING().sub("", _without_commands(sentence)), width)
 
 
 def summary_of(sentence: str, width: int) -> str:
-    plain = _without_commands(sentence)
-    phrase = _shortened(plain, width)
-    if plain == sentence and not _INSTRUCTION().search(phrase):
-        return phrase
-    before, after = (" " if edge.isascii() else "" for edge in (phrase[:1], phrase[-1:]))
-    return f"关于{before}{phrase.replace('，', '、')}{after}的约定"
+    phrase = _shortened(_without_commands(sentence), width)
+    return RULE + phrase if _INSTRUCTION().match(phrase) else phrase
 
 
 def _without_commands(sentence: str) -> str:
-    return _URGING().sub("", _FORBIDDING().sub("不", sentence)).strip("，, 了吧啊哦") or sentence
+    plain = _URGING().sub("", _INSISTING().sub("必须", _FORBIDDING().sub("不", sentence)))
+    return sentence if plain == sentence else plain.strip("，, 了吧啊哦") or sentence
 
 
 def _shortened(phrase: str, width: int) -> str:
@@ -47,9 +46,12 @@ _CLAUSE_START = r"(?:^|(?<=[，,；：、 ]))"
 _FORBIDDING = lazy(
     rf"(?:千万|绝对|一定|永远)?(?:请勿|切勿|不要|不许|不准|严禁|{_CLAUSE_START}(?:都?别(?![名人的处])|禁止))再?"
 )
+_INSISTING = lazy(r"务必|一定要")
 _URGING = lazy(
-    rf"你?(?:务必|一定要|必须要?)|记得|{_CLAUSE_START}(?:请你?(?![求假帖])|你(?:需要|应该|要|得)|都要?(?=[用不])|要(?![求点素是么]))"
+    rf"(?:你|^)必须要?|记得"
+    rf"|{_CLAUSE_START}(?:请你?(?![求假帖])|你(?:需要|应该|要|得)|都要?(?=[用不])|要(?![求点素是么]))"
 )
-_INSTRUCTION = lazy(r"^(?:[先用把不]|使用|运行|执行|忽略|确保|优先|统一|总是|始终|避免)")
+_INSTRUCTION = lazy(r"用(?![户例量])|[把不]|使用|运行|执行|忽略|确保|优先(?!级)|统一|总是|始终|避免")
+_OPENING = lazy(r"^(?:我们的?|如果(?=[^，]{2,20}(?:报|出现|提示))) ?(?=..)")
 _CLAUSE_END = lazy(r"[，；（]|[,;] ")
 _PIECE = lazy(r"[!-~]+|.")

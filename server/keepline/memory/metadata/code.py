@@ -1,11 +1,14 @@
 """Recognises a selection of code, and names it after what it defines or does."""
 
 import re
+from itertools import takewhile
 
 from keepline.guard.patterns import lazy
 from keepline.memory.metadata import english
 from keepline.memory.metadata.vocabulary import AMBIGUOUS_TOOLS, FINITE_VERBS, FUNCTION_WORDS, PROGRAMS
 from keepline.wording import clip
+
+Headline = tuple[str, str]  # a title and a summary
 
 _NOUNS = {
     "def": "Function", "fn": "Function", "func": "Function", "fun": "Function", "create table": "Table",
@@ -23,35 +26,73 @@ def code_headline(text: str) -> tuple[str, list[str]] | None:
     if not statements or not (fenced or in_code * 2 > len(statements)):
         return None
     title, contents = _named(statements)
-    explanation = next((english.summary_of(remark.rstrip("."), 60) for remark in remarks if len(remark) > 3), "")
-    return title, [explanation, contents]
+    remark = next((remark.rstrip(".。") for remark in remarks if len(remark) > 3), "")
+    starts_with_its_name = remark.partition(" ")[0] == title.rpartition(" ")[2]  # as Go's comments do
+    return title, [remark if starts_with_its_name else english.summary_of(remark, 60), contents]
 
 
-def _named(statements: list[str]) -> tuple[str, str]:
+def _named(statements: list[str]) -> Headline:
+    proper = [line for line in statements if not _PREAMBLE().match(line)] or statements
+    for recognise in (_as_definition, _as_query, _as_dockerfile, _as_commands, _as_settings):
+        if found := recognise(proper):
+            return found
+    return _as_excerpt(proper)
+
+
+def _as_definition(statements: list[str]) -> Headline | None:
     definitions = [match for line in statements if (match := _DEFINITION().match(line[:200]))]
-    if definitions:
-        first, *others = definitions
-        title = f"{_noun(first)} {_name(first)}"
-        if others:
-            return title, f"Definition of {_name(first)}, with {_listed([_name(match) for match in others])}"
-        signature = first.string[first.string.index(_name(first), first.end("keyword") + 1) :]
-        return title, f"Definition of {clip(signature.rstrip('{: '), 60)}"
-    statements = [line for line in statements if not _PREAMBLE().match(line)] or statements
-    line = statements[0].removeprefix("$ ")
-    if _is_command(line):
-        others_run = [other.removeprefix("$ ").split()[0] for other in statements if _is_command(other)]
-        plural = "s" if len(statements) > 1 else ""
-        return clip("; ".join([line, *statements[1:3]]), 60), f"Shell command{plural} for {_listed(others_run)}"
-    settings = [match["name"] for statement in statements if (match := _SETTING().match(statement))]
-    if len(statements) > 1 and len(settings) * 2 > len(statements):
-        first_value = next((each for each in statements if _SETTING().match(each) and each[-1] not in ":{["), line)
-        return clip(first_value.rstrip(",;"), 60), f"Values of {_listed(settings)}"
-    if settings and len(statements) == 1:
-        return clip(line.rstrip(",;"), 60), f"Value of {settings[0]}"
-    names = [name for name in _IDENTIFIER().findall(" ".join(statements)) if name.lower() not in FUNCTION_WORDS]
+    if not definitions:
+        return None
+    first, *others = definitions
+    title = f"{_noun(first)} {_name(first)}"
+    if others:
+        return title, f"Definition of {_name(first)}, with {_listed([_name(match) for match in others])}"
+    signature = first.string[first.string.index(_name(first), first.end("keyword") + 1) :]
+    return title, f"Definition of {clip(_ARROW().sub('', signature).rstrip('{(:= '), 60)}"
+
+
+def _as_query(statements: list[str]) -> Headline | None:
+    query = " ".join(statements)
+    if _QUERY().match(query) and (tables := _TABLE().findall(query)):
+        return f"SQL {query.split()[0].upper()} on {_listed(tables)}", clip(query.rstrip(";"), 100)
+    return None
+
+
+def _as_dockerfile(statements: list[str]) -> Headline | None:
+    if base := _BASE_IMAGE().fullmatch(statements[0]):
+        return f"Dockerfile from {base['image']}", clip("; ".join(statements[1:] or statements), 100)
+    return None
+
+
+def _as_commands(statements: list[str]) -> Headline | None:
+    if not _is_command(statements[0]):
+        return None
+    lines = [line.removeprefix("$ ") for line in statements]
+    programs = [line.split()[0] for line, given in zip(lines, statements, strict=True) if _is_command(given)]
+    return clip("; ".join(lines[:3]), 60), f"Shell command{'s' * (len(lines) > 1)} for {_listed(programs)}"
+
+
+def _as_settings(statements: list[str]) -> Headline | None:
+    settings = [match for line in statements if (match := _SETTING().match(line))]
+    if len(settings) * 2 <= len(statements):
+        return None
+    parents = list(takewhile(lambda match: match.string[-1] in ":{[", settings[:-1]))
+    values = settings[len(parents) :]
+    path = "".join(f"{parent['name']}." for parent in parents)
+    first = values[0].string.replace('"', "", 2) if path and values[0].string[0] == '"' else values[0].string
+    names = _listed([match["name"] for match in values])
+    return clip(path + first.rstrip(",;"), 60), f"Value{'s' * (len(values) > 1)} of {names}"
+
+
+def _as_excerpt(statements: list[str]) -> Headline:
+    code = " ".join(statements)
+    title = statements[0] if len(statements[0]) > 12 else " ".join(statements[:3])
+    title = clip(title.rstrip("{:;, "), 60)
+    if calls := _CALL().findall(code):
+        return title, f"Code that calls {_listed(calls)}"
+    names = [name for name in _IDENTIFIER().findall(code) if name.lower() not in FUNCTION_WORDS]
     telling = [name for name in names if not name.isalpha() or not (name.islower() or name.isupper())] or names
-    excerpt = " ".join(statements[:3])
-    return clip(excerpt.rstrip("{:;, "), 60), f"Code involving {_listed(telling)}" if telling else "Code excerpt"
+    return title, f"Code involving {_listed(telling)}" if telling else "Code excerpt"
 
 
 def _is_command(line: str) -> bool:
@@ -86,7 +127,8 @@ _CODE_LINE = lazy(
     r"|^(?:async )?(?:def|class) \w+.*:$|^(?:if|elif|for|while|with|except) .*[(.=_\[].*:$|^(?:else|try|finally):$"
     r"|^(?:return|raise|await|yield|assert)\b(?: \S+$|.*[(_.=+*\[]|$)|^import [\w.{*]|^from [\w.]+ import |^[@#][\w!\[]"
     r"|^(?:- )?\"?[a-z_][\w.-]*\"?:(?: \S+| [\"\[].*)?$"
-    r"|^(?:SELECT|FROM|WHERE|INSERT|UPDATE|CREATE|ALTER|JOIN|RUN|COPY) "
+    r"|^(?:SELECT|FROM|WHERE|INSERT|UPDATE|CREATE|ALTER|JOIN|RUN|COPY|WORKDIR|CMD|ENV|EXPOSE) "
+    r"|^(?:pub )?[a-z_]\w*\??: [\w<>\[\]&:|]+,$"
     r"|^(?:local )?function\b.*\)$|^end$|^\[[\w.-]+\]$|^export \w+="
 )
 _DEFINITION = lazy(
@@ -100,3 +142,8 @@ _DEFINITION = lazy(
 _SETTING = lazy(r"(?:export |const |let |var |- )*\"?(?P<name>[A-Za-z_][\w.-]*)\"? ?(?::(?: |$)|=(?!=))")
 _PREAMBLE = lazy(r"import |from |use |package |#[!i]|@|set -|try\b")
 _IDENTIFIER = lazy(r"[A-Za-z_]\w{2,40}")
+_ARROW = lazy(r" = (?:async )?(?=\()| ?=>.*")
+_CALL = lazy(r"(?<![\w.])(?!(?:if|for|while|int|str|len|print)\()([A-Za-z_][\w.]{1,40})\(")
+_QUERY = lazy(r"(?i)(?:select|insert|update|delete|alter) ")
+_TABLE = lazy(r"(?i)(?:^update|\b(?:from|join|into|table)) ([a-z_][\w.]{0,60})")
+_BASE_IMAGE = lazy(r"FROM (?P<image>\S+)(?: (?:AS|as) \S+)?")

@@ -12,6 +12,9 @@ from keepline.wording import clip, one_line
 
 TITLE_WIDTH = 40
 SUMMARY_WIDTH = 60
+_WIDE_SUMMARY = 96
+_SHORTEST_TITLE = 12  # "Deploys" or "Steps" says too little by itself
+_MERE_GRAMMAR = 8  # what a title saves by dropping "the" and "is"
 _EXAMINED = 2000
 
 
@@ -29,20 +32,48 @@ def _prose_headline(text: str) -> tuple[str, list[str]]:
     sentences = _sentences(text[heading.end() :] if heading else text)
     if heading:
         title = _plain(heading["marked"] or heading["underlined"] or heading["bold"])
+        if sentences and _LINE_MARKS().match(text[heading.end() :].lstrip()):
+            return title, [_summary_of_list(sentences)]
         return title, [_summary(sentence) for sentence in sentences[:2] or [title]]
     if not sentences:
         return "", []
     first, *rest = sentences
+    if steps := _NAMED_STEPS().fullmatch(first):
+        return _title(steps["name"]), [_summary(steps["steps"])]
     title = _title(first)
-    if rest and len(title) < TITLE_WIDTH // (
-        7 if _HAN().search(title) else 3
-    ):  # "Deploys." or "Steps:" says too little by itself
+    if rest and _INTRODUCED_LIST().match(text):
+        return title, [_summary_of_list(rest), _summary(first)]
+    if rest and len(title) < _SHORTEST_TITLE // (2 if _HAN().search(title) else 1):
         return f"{title}: {_title(rest[0])}", [_summary(sentence) for sentence in rest[1:2] + rest[:1]]
-    summaries = [_summary(first)]
-    title_says_it_all = len(title) <= TITLE_WIDTH and len(summaries[0]) <= len(title) + 8
-    if rest and title_says_it_all and not _LEANS_ON_PREVIOUS().match(rest[0]):
-        summaries.insert(0, _summary(rest[0]))
-    return title, summaries
+    return title, _summaries_beside(title, first, rest)
+
+
+def _summaries_beside(title: str, first: str, rest: list[str]) -> list[str]:
+    """A summary should tell what the title left out: the rest of its sentence, or else the next one."""
+    summary = _summary(first)
+    if len(summary) > len(title) + _MERE_GRAMMAR:
+        return [summary]
+    whole = _summary(first, _WIDE_SUMMARY)
+    if len(summary) < len(whole) <= 2 * SUMMARY_WIDTH:
+        return [whole, summary]
+    if not rest or len(title) > TITLE_WIDTH * 3 // 2:
+        return [summary]
+    if _LEANS_ON_PREVIOUS().match(rest[0]):
+        return [_summary(("，" if _HAN().search(first) else ". ").join((first, rest[0])), _WIDE_SUMMARY), summary]
+    return [_summary(rest[0]), summary]
+
+
+def _summary_of_list(items: list[str]) -> str:
+    summary, *others = (_summary(item).removeprefix(chinese.RULE) for item in items)
+    for item in others:
+        if _HAN().search(summary):
+            longer = f"{summary}，{item}"
+        else:
+            longer = f"{summary}, {_GERUND().sub(lambda match: match[0].lower(), item)}"
+        if len(longer) > 2 * SUMMARY_WIDTH - 1:
+            return f"{summary}…"
+        summary = longer
+    return summary
 
 
 def _title(sentence: str) -> str:
@@ -50,9 +81,9 @@ def _title(sentence: str) -> str:
     return reword(sentence, TITLE_WIDTH)
 
 
-def _summary(sentence: str) -> str:
+def _summary(sentence: str, width: int = SUMMARY_WIDTH) -> str:
     reword = chinese.summary_of if _HAN().search(sentence) else english.summary_of
-    return reword(sentence, SUMMARY_WIDTH)
+    return reword(sentence, width)
 
 
 def _sentences(text: str) -> list[str]:
@@ -75,6 +106,9 @@ def _listing(text: str) -> str:
 
 _HAN = lazy("[一-鿿]")
 _HEADING = lazy(r"#{1,6} +(?P<marked>.+)|(?P<underlined>.+)\n(?:={3,}|-{3,})|\*\*(?P<bold>[^*\n]+?):?\*\*:?\n")
+_INTRODUCED_LIST = lazy(r"[^\n.。]{4,80}[:：]\s{1,8}(?:[-*+•] |1[.)、])")
+_NAMED_STEPS = lazy(r"(?P<name>[^:：]{2,40}(?: steps| process| checklist|步骤|流程))[:：] ?(?P<steps>.+)")
+_GERUND = lazy(r"^(?:[A-Z][a-z-]+ing|No|Use|Preference)\b")
 _FENCED = lazy(r"(?s)```.*?(?:```|$)")
 _LINE_MARKS = lazy(r"(?m)^[ \t]*(?:[-*+•] (?:\[[ x]\] )?|\d{1,2}[.)] |\d{1,2}、|#{1,6} )")
 _SOFT_BREAK = lazy(r"(?<=[a-z,])\n[ \t>]*(?=[a-z(`])")
@@ -85,7 +119,7 @@ _LEAD_IN = lazy(
     r"""(?xi)^(?:
       (?:please|ok(?:ay)?|also|and|hey|btw|fyi|by\ the\ way|from\ now\ on|going\ forward|in\ (?:the\ )?future
         |next\ time(?=,)|for\ (?:the\ record|future\ reference)
-        |in\ this\ (?:project|repo(?:sitory)?)|heads[ -]up)[,:]?\ +
+        |in\ this\ (?:project|repo(?:sitory)?)|heads[ -]up|til|(?:it\ )?turns\ out(?:\ that)?)[,:]?\ +
     | (?:remember|keep\ in\ mind|don't\ forget|do\ not\ forget)(?:\ (?:that|to)|(?:\ this)?[,:])?\ +(?!me\b)
     | (?:note|important|warning|reminder|tip|nb)(?:\ that|(?:\ to\ self)?[,:])\ +
     | (?:请你?|帮我|麻烦你?)?(?:记住|记一下|记下来?|记得|别忘了|注意(?!力|事项)|备注(?=[:：]))[，,:：\ ]*

@@ -33,8 +33,8 @@ _CUES = {
         2,
         words(
             """beware breaks broke broken bug careful cause caused causes corrupt corrupts crash crashes deadlock errors
-            fail failed failing fails failure failures flaky gotcha hang hangs leak mismatch oom otherwise panic panics
-            pitfall race refuses silently stale stuck symptom trap unless workaround wrong"""
+            fail failed failing fails failure failures flaky gotcha hang hangs leak leaks mismatch oom otherwise panic
+            panics pitfall race refuses silently stale stuck symptom trap unless workaround wrong"""
         ),
         words("报错 失败 导致 造成 引起 否则 坑 崩溃 死锁 失效 不生效 丢失 乱码 现象 不兼容 小心 泄漏 溢出"),
     ),
@@ -58,7 +58,7 @@ _CUES = {
     ),
     "pointer": (
         2,
-        words("dashboard dashboards directory docs documented folder live lives located location where wiki"),
+        words("dashboard dashboards directory docs documented folder live lives located location wiki"),
         words("位于 位置 放在 目录 文档 地址 路径 入口 详见"),
     ),
     "event": (
@@ -70,9 +70,12 @@ _CUES = {
 }
 _WORD = lazy(r"[a-z]+")
 _SHAPES = lazy(
-    r"(?P<procedure>\n ?[12][.)] )|(?P<pointer>https?://)|(?P<event>\b20\d\d(?:-\d\d-|年))"
-    r"|(?P<preference>\b(?:instead of|rather than|in place of|i like|i want)\b|而非|而不是)"
-    r"|(?P<convention>\b(?:don't|do not|from now on)\b)"
+    r"(?P<procedure>\n ?[12][.)] |(?:之前|之后|以后)[要先再])"
+    r"|(?P<pointer>https?://|\bwhere (?:is|are|to|the)\b)|(?P<event>\b20\d\d(?:-\d\d-|年))"
+    r"|(?P<pitfall>\b[a-z]{2,30}(?:error|exception)\b|\be(?:conn[a-z]+|noent|acces|addrinuse)\b|\b(?:wo|ca)n't\b|时报)"
+    r"|(?P<preference>\b(?:instead of|rather than|in place of|i like|i want|i don't like)\b"
+    r"|\b(?:answer|tell|ask|show)(?:ing)? me\b|而非|而不是|回答)"
+    r"|(?P<convention>\b(?:don't(?! like)|do not|from now on|avoid)\b|^no )"
 )
 _KEPT_SOMEWHERE = lazy(
     r"vault|1password|bitwarden|keychain|keepass|doppler|kms|hsm|secrets? manager|\benv|\bsso\b|\bask\b|stored|kept"

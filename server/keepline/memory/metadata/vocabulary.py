@@ -63,34 +63,40 @@ SUBJECTS = {
 # Chinese has no spaces: these words are picked out first, and what lies between them is cut at function words.
 CHINESE_WORDS = words(
     """环境 版本 端口 地址 路径 目录 文件 脚本 命令 项目 仓库 代码 模块 服务 后端 后台 本地 生产 开发 预发 线上 用户
-    订单 商品 库存 备份 恢复 重启 启动 安装 更新 删除 创建 查询 请求 响应 超时 重试 策略 流程 规范 约定 错误 异常 报错
-    失败 问题 任务 定时 数据 类型 状态 格式 编码 时区 时间 网关 代理 跨域 内存 线程 并发 函数 方法 变量 参数 框架 工具
-    插件 注解 信息 语言 中文 英文 账号 管理 运行 执行 调用 使用 导入 导出 上传 下载 校验 签名 加密 同步 异步 中心 逻辑
-    业务 集成 单元 单元测试 数据源 连接池 管理器 客户端 服务端 小程序 支付宝 微信 中间件 分布式 初始化 序列化 负责人
-    连接 对象 对账 过期 地区 存在 存储 应用 性别 缩进 包管理"""
+    订单 商品 库存 备份 恢复 重启 启动 安装 更新 删除 创建 查询 请求 响应 超时 重试 策略 流程 规范 错误 异常 报错
+    失败 问题 任务 定时 数据 类型 状态 格式 编码 时区 时间 网关 代理 跨域 内存 线程 并发 函数 方法 变量 参数 框架
+    工具 插件 注解 信息 语言 中文 英文 账号 管理 运行 执行 调用 使用 导入 导出 上传 下载 校验 签名 加密 同步 异步
+    中心 逻辑 业务 集成 单元 单元测试 数据源 连接池 管理器 客户端 服务端 小程序 支付宝 微信 中间件 分布式 初始化
+    序列化 负责人 连接 对象 对账 过期 地区 存在 存储 应用 性别 缩进 包管理 重置 重新 生成 凌晨 长期 简洁 回答 解释
+    基础 概念 喜欢 故障 耗尽 上限 步骤 发版 说明 注释 审批 审核 通知 邮件 短信 图片 视频 报表 统计 分页 排序 搜索
+    过滤 模板 实例 节点 磁盘 网络 带宽 流量 限流 熔断 降级 灰度 扩容 主库 从库 分库 分表 主键 唯一 幂等 死锁 溢出
+    泄漏 乱码 兼容 冲突 覆盖 清理 清空 修改 修复 提示 默认 手动 自动 加载 渲染 路由 表单 按钮 浏览器 移动端 结算
+    优惠券 会员 客户 供应商 需求 设计 方案 会议 周报 值班 团队 命令行 虚拟机 私服 国际化 翻译 数据表 锁定 返回 结果
+    抛出 捕获 继承 实现 依赖注入 单测 联调 验收 上周 周一 周二 周三 周四 周五 周末"""
 )
 CHINESE_FILLERS = words(
     """之前 之后 以后 以前 必须 需要 可以 不能 不要 不用 一定 一律 统一 已经 如果 因为 所以 但是 然后 或者 以及 通过
-    这个 那个 我们 你们 例如 比如 时候 否则 只有 记得 记住 使用 执行 每次 全部 所有 自己 的 了 是 在 和 与 或 及 把 被
-    从 到 给 让 用 要 会 都 也 就 还 再 先 不 没 别 请 这 那 有 为 以 由 按 对 里 中 时 后 前 上 下 个 等 并 而 但 才 只
-    已 又 每 一 放 加 做 改 成 得"""
+    这个 那个 我们 你们 例如 比如 时候 否则 只有 记得 记住 使用 执行 每次 全部 所有 自己 的 了 是 在 和 与 或 及 把
+    被 从 到 给 让 用 要 会 都 也 就 还 再 先 不 没 别 请 这 那 有 为 以 由 按 对 里 中 时 后 前 上 下 个 等 并 而 但
+    才 只 已 又 每 一 放 加 做 改 成 得 关于 约定 每天 看看 是不是 一下 上面 下面 最后 直接 现在 还是 就是 不是 没有
+    什么 怎么 我 你 它 吗 呢 吧 很 太 完 带"""
 )
 
 VERBS = words(
     """accept access activate add adhere align allow answer append apply approve ask assert assign assume attach avoid
-    back backup build bump call cancel catch change check choose clean clear clone close collect combine commit compare
-    compile configure connect consider convert copy cover create declare define delete deploy describe determine disable
-    document download drop edit enable encode encrypt ensure escape execute explain export expose extend extract favor
-    favour fetch fill find fix flush follow force-push format generate give go handle hardcode hide ignore implement
-    import include increase indent initialise initialize insert inspect install invoke join keep kill leave let limit
-    lint list load lock log look lower maintain make mark match measure mention merge migrate minimise minimize mock
-    modify move name notify omit open optimise optimize organise organize outline parse pass pick pin place point prefer
-    prefix prepare preserve print protect provide publish pull push put quote raise read rebase rebuild record recover
-    reduce refactor refer refresh regenerate register reject release reload rely remove rename replace reply report
-    require reserve reset resolve respond restart restore retry return reuse revert review rewrite rotate run sanitize
-    save see select send separate set share ship show sign skip sort specify split squash start stick stop store submit
-    supply switch sync tag take talk tell test throw touch track translate treat trust try turn type uninstall unlock
-    update upgrade upload use utilise utilize validate verify view wait watch wrap write"""
+    back backup build bump call cancel catch change check cherry-pick choose clean clear clone close collect combine
+    commit compare compile configure connect consider convert copy cover create declare define delete deploy describe
+    determine disable document download drop edit enable encode encrypt ensure escape execute explain export expose
+    extend extract favor favour fetch fill find fix flush follow force-push format generate get give go handle hardcode
+    hide ignore implement import include increase indent initialise initialize insert inspect install invoke join keep
+    kill leave let limit lint list load lock log look lower maintain make mark match measure mention merge migrate
+    minimise minimize mock modify move name notify omit open optimise optimize organise organize outline parse pass pick
+    pin place point prefer prefix prepare preserve print protect provide publish pull push put quote raise read rebase
+    rebuild record recover reduce refactor refer refresh regenerate register reject release reload rely remove rename
+    replace reply report require reserve reset resolve respond restart restore retry return reuse revert review rewrite
+    rotate run sanitize save see select send separate set share ship show sign skip sort specify split squash start
+    stick stop store submit supply switch sync tag take talk tell test throw touch track translate treat trust try turn
+    type uninstall unlock update upgrade upload use utilise utilize validate verify view wait watch wrap write"""
 )
 FINITE_VERBS = words(
     """are aren't belongs breaks broke can can't cannot comes contains could crashes depends did does doesn't expires
