@@ -22,7 +22,7 @@ from keepline.search import models
 from keepline.workspace.open_folders import OpenFolders
 
 DATA = Path(__file__).parent / "data"
-FILES = [DATA / f"{name}.json" for name in ("notes-dev", "pairs-tuning", "pairs-held-out", "notes-more")]
+FILES = [DATA / f"{name}.json" for name in ("notes-dev", "pairs-tuning", "pairs-reworded", "pairs-blind", "notes-more")]
 KINDS = {"duplicate": "duplicate", "contradiction": "conflict"}
 
 Record = dict[str, Any]

@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("notes", nargs="?", type=int, default=10_000)
     parser.add_argument("--model", action="store_true", help="embed the notes first, which takes minutes")
     options = parser.parse_args()
-    pairs = json.loads((DATA / "pairs-held-out.json").read_text(encoding="utf-8"))["pairs"]
+    pairs = json.loads((DATA / "pairs-reworded.json").read_text(encoding="utf-8"))["pairs"]
     time_tidy(pairs, options.notes, semantic=options.model)
     readings = [read(**pair["a"]) for pair in pairs]
     read.cache_clear()

@@ -37,6 +37,13 @@ def relation(first, second):
         ("MySQL port | 3306 on localhost", "Postgres port | 5432 on localhost", None),
         ("Plan A seats | 5 per account", "Plan B seats | 50 per account", None),
         ("商品缓存过期时间 | Redis 中保留 30 分钟", "购物车缓存过期时间 | Redis 中保留 30 天", None),
+        ("Billing | billing service listens on 8080", "Search | search service listens on 8081", None),
+        ("Physics tick rate | 60 ticks per second", "Physics step frequency | 120 ticks per second", "conflict"),
+        ("Notebooks | Committed with their outputs", "Notebook rule | Outputs stripped before commit", "conflict"),
+        ("Notebook outputs | Stripped by nbstripout", "Notebooks | No outputs, thanks to nbstripout", "duplicate"),
+        ("Force unwraps | Banned by SwiftLint", "Optionals | No force unwraps, a SwiftLint error", "duplicate"),
+        ("Frame budget | 16 ms a frame on the Deck", "Performance | 60 frames a second on the Deck", "duplicate"),
+        ("日志库 | zap 结构化日志，不用 fmt.Println", "打日志的方式 | 统一的 zap，禁止直接 Println", "duplicate"),
         ("Node version | Node 22 LTS", "Branch names | Ticket id and a slug", None),
     ],
 )
@@ -53,6 +60,7 @@ def test_relations(first, second, expected):
         ("晚八点", "8 pm", True),
         ("2 gb", "2048mb", True),
         ("五百万", "5 million", True),
+        ("sixty requests a minute", "60 requests per minute", True),
         ("v3.2", "3", True),
         ("3.1", "3.12", False),
         ("30 minutes", "30 days", False),
@@ -75,7 +83,7 @@ def test_any_two_texts_relate_the_same_either_way(title, summary, other_title, o
     assert (there and there.relation) == (back and back.relation)
 
 
-@pytest.mark.parametrize("name", ["notes-dev", "pairs-held-out"])
+@pytest.mark.parametrize("name", ["notes-dev", "pairs-reworded", "pairs-blind"])
 def test_the_labelled_pairs_meet_the_targets_without_a_model(name):
     pairs = json.loads((ROOT / "benchmarks" / "data" / f"{name}.json").read_text(encoding="utf-8"))["pairs"]
     flagged = {True: [], False: []}

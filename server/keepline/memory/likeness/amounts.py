@@ -42,6 +42,8 @@ _ENGLISH = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighte
 _ENGLISH |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 _CHINESE = {character: value for value, character in enumerate("零一二三四五六七八九")} | {"两": 2}
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
+_SPANS = "second|minute|hour|day|week|month|year"
+_RATE = re.compile(rf"(\d [a-z]+s|once|twice) 1 ({_SPANS})\b")  # "60 requests a minute" holds one amount
 _IDIOMS = {
     "half an hour": "30 min",
     "half a second": "500 ms",
@@ -65,7 +67,7 @@ def take_amounts(text: str) -> tuple[list[Amount], str]:
         return " "
 
     spelt, numeric = _patterns()
-    rest = numeric.sub(take, spelt.sub(_in_digits, text))
+    rest = numeric.sub(take, _RATE.sub(r"\1 per \2", spelt.sub(_in_digits, text)))
     return found, rest
 
 
@@ -77,11 +79,10 @@ def _units() -> dict[str, tuple[str, float]]:
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     units = "|".join(sorted(_units(), key=len, reverse=True))
-    spans = "second|minute|hour|day|week|month|year"
     number = "|".join(word for word in _ENGLISH if word != "one")
     spelt = (
         rf"(?P<idiom>{'|'.join(_IDIOMS)})"
-        rf"|\b(?P<english>(?:{number}|(?:one|an?)(?=[ -](?:{spans}|hundred|thousand|million)\b))"
+        rf"|\b(?P<english>(?:{number}|(?:one|an?)(?=[ -](?:{_SPANS}|hundred|thousand|million)\b))"
         rf"(?:[ -](?:one|{number}|hundred))*)\b"
         # 一 alone is mostly part of a word, as in 统一 and 一律; and 周二 is a day.
         r"|(?<![周期统唯第\d])(?P<chinese>[一二两三四五六七八九十][零一二两三四五六七八九十百千万]+|[二两三四五六七八九十]"

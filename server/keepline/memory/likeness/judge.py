@@ -6,7 +6,7 @@ true. So siblings are ruled out first, and what is left is a conflict if a denia
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Literal, NamedTuple
 
 from keepline.memory.likeness.amounts import Amount
@@ -50,8 +50,9 @@ def disagreement(first: Reading, second: Reading) -> Phrase | None:
     if rivals := _opposed(stated[0], stated[1], known.rivals):
         return _versus(rivals[0].spelling, rivals[1].spelling)
     ours, theirs = _unmatched(first.amounts, second.amounts), _unmatched(second.amounts, first.amounts)
-    if ours and theirs:
-        return _versus(ours[0].spelling, theirs[0].spelling)
+    for one, other in product(ours, theirs):
+        if one.measure == other.measure:  # "16 ms a frame" may well be "60 frames a second"
+            return _versus(one.spelling, other.spelling)
     if _denies(first, second) or _denies(second, first):
         return Phrase("one rules out what the other says", "一条否定了另一条的说法")
     return _swapped_name(first, second) or _swapped_words(first, second)
@@ -103,8 +104,10 @@ def _titles_contrast(first: Reading, second: Reading) -> bool:
     known = lexicon()
     frame = {word.term for word in first.title} & {word.term for word in second.title}
     ours, theirs = _differing_parts(first.title, second.title)
-    if not ours or not theirs or not frame:
+    if not ours or not theirs:
         return False
+    if not frame:
+        return _fill_one_template(first, second)
     if len(ours) == len(first.title):  # they share only some middle: "PC frame target" and "Switch frame rate"
         ours, theirs = (list(takewhile(lambda word: word.term not in frame, words)) for words in (ours, theirs))
         return _has_own_word(ours, second, frame) and _has_own_word(theirs, first, frame)
@@ -114,6 +117,17 @@ def _titles_contrast(first: Reading, second: Reading) -> bool:
     if is_head and not known.aspects.isdisjoint((ours[-1].term, theirs[-1].term)):
         return _overlap(first.summary, second.summary) < _SAME_CLAIM and not first.names & second.names
     return _has_own_word(ours, second, frame) and _has_own_word(theirs, first, frame)
+
+
+def _fill_one_template(first: Reading, second: Reading) -> bool:
+    """As in "Billing: billing listens on 8080" and "Search: search listens on 8081", each naming itself."""
+    ours, theirs = _differing_parts(first.summary, second.summary)
+    if len(ours) == len(first.summary) or _opposed(ours, theirs, lexicon().rivals):
+        return False
+    return all(
+        part and {word.term for word in part} <= {word.term for word in one.title} - other.senses
+        for part, one, other in ((ours, first, second), (theirs, second, first))
+    )
 
 
 def _restates(first: Reading, second: Reading) -> bool:
@@ -163,7 +177,8 @@ def _swapped_words(first: Reading, second: Reading) -> Phrase | None:
     if kept < max(2, min(len(ours), len(theirs))):
         return None
     ours, theirs = (
-        [word for word in part if word.term not in other.terms] for part, other in ((ours, second), (theirs, first))
+        [word for word in part if word.term in one.affirmed - other.terms]
+        for part, one, other in ((ours, first, second), (theirs, second, first))
     )
     if not ours or not theirs or _overlap(ours, theirs) >= _SAME_CLAIM:
         return None

@@ -1,7 +1,7 @@
 """Reduce a note's title and summary to what it is about and what it says of it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -60,6 +60,8 @@ def read(title: str, summary: str) -> Reading:
     amounts, rest = take_amounts(_plain(summary))
     phrases = _PREPOSITION.split(_plain(title), maxsplit=1)
     subject, claim = list(_signed_words(", ".join(reversed(phrases)))), list(_signed_words(rest))
+    if rest.partition(" ")[0] in lexicon().bans | lexicon().removals:  # "Force unwrapping: banned outside tests"
+        subject = [(word, True) for word, _ in subject]
     words = [word for word, _ in subject + claim]
     affirmed = frozenset(word.term for word, is_denied in claim if not is_denied)
     return Reading(
@@ -128,16 +130,25 @@ def _plain(text: str) -> str:
 
 def _signed_words(text: str) -> Iterator[tuple[Word, bool]]:
     """Each word that counts, and whether it is denied."""
-    known = lexicon()
     for clause in _CLAUSE_END.split(text):
         words = [word for run in _RUN.findall(clause) for word in _words(run)]
-        spellings = [word.spelling for word in words]
-        start = next((place for place, spelling in enumerate(spellings) if spelling in known.denials), len(words))
-        # "X banned" and "X not allowed" deny what came before.
-        is_refused = clause.isascii() and not known.permissions.isdisjoint(spellings[start + 1 : start + 2])
-        if is_refused or known.bans.intersection(spellings) or known.removals.intersection(spellings[-1:]):
-            start = 0
-        yield from ((word, place >= start) for place, word in enumerate(words) if word.term)
+        denied = _denied_places([word.spelling for word in words])
+        yield from ((word, place in denied) for place, word in enumerate(words) if word.term)
+
+
+def _denied_places(clause: list[str]) -> range:
+    known = lexicon()
+
+    def first(words: Container[str]) -> int:
+        return next((place for place, word in enumerate(clause) if word in words), len(clause))
+
+    denial, removal = first(known.denials), first(known.removals)
+    is_refused = any(word.isascii() and word in known.permissions for word in clause[denial + 1 : denial + 2])
+    if is_refused or known.bans.intersection(clause) or clause[-1:] == ["off"]:
+        return range(first(("by",)))  # "X not allowed", "X banned by Y"
+    if removal < denial:
+        return range(removal + 1)
+    return range(denial, len(clause))
 
 
 @lru_cache(maxsize=16384)

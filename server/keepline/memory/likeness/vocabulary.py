@@ -17,9 +17,9 @@ after base before chosen code current general official preferred project recomme
 ASPECTS = """
 address approach choice command config convention framework guideline handling info interval library lifetime limit
 location method note page period policy practice preference procedure process reminder requirement rule runtime schedule
-setting setup size source step strategy style system time timeout tool type usage version way workflow
+provider rate setting setup size source step strategy style system time timeout tool type usage version way workflow
 方式 方法 方案 规范 约定 规则 策略 要求 选型 选择 工具 框架 说明 流程 步骤 写法 存法 风格 计划 类型 来源
-入口 地址 时间 页面 多久
+入口 地址 时间 页面 多久 供应商
 """
 
 # Each group counts as its first word. Words that are merely related come from search's lexicon.
@@ -30,6 +30,7 @@ test 测试; unit 单元 单测; integration 集成; frontend 前端; backend �
 internal 内部 内网; external 外部 外网 对外; read 读; write 写; request 请求; response 响应; upload 上传; download 下载
 limit maximum max cap ceiling budget largest 上限 限制 最大 最多; minimum min oldest least 最低 最少 至少 下限
 location where lives stored kept 位置 存放; lifetime duration 有效期 时长; schedule timing cadence slot window 窗口
+rate frequency 频率; pinned fixed set locked 固定 锁定
 size length width; daily nightly 每天 每日; weekly 每周; monthly 每月
 automatic auto automated 自动; manual hand 手动 手工; before 之前; after 之后
 postgres postgresql; kubernetes k8s; javascript js; typescript ts; python py cpython; java jdk jvm
@@ -65,6 +66,8 @@ PHRASES = {
     "github actions": "githubactions",
     "gitlab ci": "gitlabci",
     "ant design": "antd",
+    "swift package manager": "spm",
+    "auto-increment": "autoincrement",
     "element plus": "elementui",
     "rather than": "not",
     "instead of": "not",
@@ -73,13 +76,13 @@ PHRASES = {
     "n't": " not",
 }
 
-# A denial rules out what follows it. A ban rules out its whole clause, and a removal does if it ends the clause.
+# A denial rules out what follows it. A ban rules out its whole clause, and a removal what comes before it.
 DENIALS = """
 no not never without avoid cannot neither nor none
 不 别 勿 无 非 没 未经 没有 无需 不要 不再 不是 而非 禁止 禁用 严禁 避免 代替 取代
 """
 BANS = "banned forbidden prohibited disallowed disabled deprecated discouraged 废弃 弃用 停用"
-REMOVALS = "off retired dropped removed rejected stripped 下线"
+REMOVALS = "retired dropped removed rejected stripped cleared abandoned 下线"
 PERMISSIONS = "allowed permitted enabled 允许 可以 可 能 得 准 启用 开启"
 # Words that hold a denial's character, and aren't one.
 NOT_DENIALS = "不同 不足 不够 不对 不超过 不低于 不少于 不一致 无效 无法 非常 非法 级别 区别 识别 类别 别名 特别"
@@ -101,9 +104,10 @@ TOOLS = """
 npm pnpm yarn bun; pip poetry uv pipenv conda pdm hatch; maven gradle bazel; cocoapods carthage spm
 prettier biome dprint; eslint biome oxlint; black ruff yapf autopep8; flake8 ruff pylint; mypy pyright
 jest vitest mocha jasmine ava; playwright cypress selenium puppeteer; pytest unittest; rspec minitest; junit testng
+xunit nunit mstest; launchdarkly unleash flagsmith; zod yup joi; sentry rollbar bugsnag; datadog prometheus newrelic
 webpack vite rollup esbuild parcel rspack; react vue angular svelte; redux zustand mobx jotai; pinia vuex
 tailwind bootstrap sass scss; antd elementui mui chakra vant; swiftui uikit; moment dayjs luxon; axios ky
-django flask fastapi; express fastify koa hono; gin chi fiber; axum actix; pandas polars; pytorch tensorflow jax
+django flask fastapi; express fastify koa hono; gin chi fiber echo; axum actix; pandas polars; pytorch tensorflow jax
 postgres mysql mariadb sqlite mongodb oracle; redis memcached valkey; kafka rabbitmq rocketmq nats sqs pulsar
 prisma drizzle typeorm sequelize knex; mybatis hibernate jpa; gorm sqlx sqlc diesel; flyway liquibase
 celery rq dramatiq; sidekiq resque; airflow dagster prefect; rest graphql grpc trpc; slog zap logrus zerolog
@@ -115,4 +119,6 @@ ALTERNATIVES = """
 json yaml toml xml protobuf; bcrypt scrypt argon2 argon2id pbkdf2 md5; mit gpl agpl; chinese english
 tab space; squash rebase; main master develop trunk; camelcase snakecase pascalcase kebabcase; named default
 monday tuesday wednesday thursday friday saturday sunday; automatic manual; before after; soft hard; single double
+uppercase lowercase; 大写 小写; radians degrees; uuid ulid autoincrement 雪花 自增
+lf crlf; absolute relative; cursor offset
 """
