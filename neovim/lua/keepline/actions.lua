@@ -27,6 +27,9 @@ end
 ---@param command lsp.Command
 ---@param buf integer
 function M.remember(command, buf)
+  if vim.fn.mode():match('^[vV\22]') then
+    vim.cmd('normal! ' .. vim.keycode('<Esc>')) -- Or the mode's name would hide the row.
+  end
   task.run(function()
     if not M.is_anchorable(buf) then
       return

@@ -8,11 +8,20 @@ local former_names = {} ---@type table<integer, string?>
 -- `:saveas` only copies. It becomes a rename if the old file then goes.
 local moves = {} ---@type table<string, string>
 
+---A file whose folder went with it stands for the whole folder, most of which has no buffer.
+local function widened(old_path, new_path)
+  local old_folder = vim.fs.dirname(old_path)
+  if vim.fs.basename(old_path) == vim.fs.basename(new_path) and not vim.uv.fs_stat(old_folder) then
+    return widened(old_folder, vim.fs.dirname(new_path))
+  end
+  return old_path, new_path
+end
+
 local function report_finished_moves()
   for old_path, new_path in pairs(moves) do
     if not vim.uv.fs_stat(old_path) and vim.uv.fs_stat(new_path) then
       moves[old_path] = nil
-      M.report(old_path, new_path)
+      M.report(widened(old_path, new_path))
     end
   end
 end

@@ -52,8 +52,10 @@ t.equal(note().outdated, false)
 lens_shows('^1:.*Retry limit')
 
 t.answer('Remember this', 'The region is fixed by the hosting contract')
-vim.lsp.buf.code_action({ range = { start = { 3, 4 }, ['end'] = { 3, 20 } } })
+t.type('3G^v$h', 'v')
+vim.lsp.buf.code_action()
 t.told('saved')
+t.equal(vim.fn.mode(), 'n')
 lens_shows('3:.*egion')
 
 vim.fn.cursor(1, 1)
@@ -66,3 +68,14 @@ lens_shows('^3:')
 local lenses = client:request_sync('textDocument/codeLens', { textDocument = { uri = vim.uri_from_bufnr(0) } }, 60000)
 client:exec_cmd(lenses.result[1].command)
 t.showing('hosting contract')
+
+-- A renamed folder takes along its files that have no buffer.
+vim.fn.mkdir('src/deep', 'p')
+vim.fn.writefile({ 'a = 1' }, 'src/deep/open.py')
+vim.fn.writefile({ 'b = 2' }, 'src/closed.py')
+local closed = t.call('memory_save', { title = 'Closed', summary = 'Never opened', files = { 'src/closed.py' } })
+vim.cmd.edit('src/deep/open.py')
+vim.lsp.util.rename('src', 'lib')
+t.eventually('the closed file followed', function()
+  return t.call('memory_get', { id = closed.id }).note.files[1] == 'lib/closed.py'
+end)
