@@ -53,6 +53,19 @@ def test_off_the_path_the_printed_command_still_runs(configs, monkeypatch, memor
     assert "Mail relay" in subprocess.check_output(shlex.split(hook["command"]), input=event, text=True)
 
 
+def test_a_bundled_copy_is_started_as_it_was(configs, monkeypatch, tmp_path):
+    def command():
+        server = json.loads(*configs("zed"))["context_servers"]["keepline"]
+        return [server["command"], *server["args"]]
+
+    launched = [sys.executable, "-I", str(tmp_path / "launch.py")]
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(sys, "orig_argv", [*launched, "setup", "zed"])
+    assert command() == [*launched, "mcp"]
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert command() == [sys.executable, "mcp"]
+
+
 @pytest.mark.parametrize("client", CLIENTS)
 def test_each_client_is_documented_and_no_file_is_touched(client, setup, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))

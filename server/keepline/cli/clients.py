@@ -7,7 +7,7 @@ import textwrap
 from argparse import ArgumentParser
 
 from keepline.cli.clients_recipes import CLIENTS
-from keepline.cli.command import Command, Session
+from keepline.cli.command import Command, Session, absolute
 
 _ADVICE_WIDTH = 100
 
@@ -25,8 +25,7 @@ def mcp(session: Session) -> int:
 
 def setup(session: Session) -> int:
     client = CLIENTS[session.options.client]
-    program = ["keepline"] if shutil.which("keepline") else [sys.executable, "-I", "-m", "keepline"]
-    steps = [{"advice": session.say(*step.advice), "config": step.config} for step in client.steps(program)]
+    steps = [{"advice": session.say(*step.advice), "config": step.config} for step in client.steps(_program())]
     if client.uses_mcp and importlib.util.find_spec("mcp") is None:
         steps.insert(0, {"advice": _how_to_install(session), "config": ""})
     # Advice is printed as comments, so that it can be pasted along with the configuration.
@@ -39,6 +38,17 @@ def setup(session: Session) -> int:
     return session.show(
         {"ok": True, "row": row, "text": f"{row}\n{text}" if session.options.json else text, "steps": steps}
     )
+
+
+def _program() -> list[str]:
+    """How another program can start Keepline."""
+    if shutil.which("keepline"):
+        return ["keepline"]
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
+    # The VS Code extension's copy is not installed anywhere, and runs through its launcher.
+    launcher = [str(absolute(word)) for word in sys.orig_argv[1:3] if word.endswith("launch.py")]
+    return [sys.executable, "-I", *(launcher or ["-m", "keepline"])]
 
 
 def _how_to_install(session: Session) -> str:
