@@ -23,6 +23,7 @@ def items(text):
         ('**"先备份。再上线。"**', "先备份。再上线"),
         ("Test only behaviour, never implementation.", "Testing only behaviour, never implementation"),
         ("Never force-push.", "No force-pushing"),
+        ("Do not touch 订单 tables.", "No touching 订单 tables"),
         ("Never proactively create documentation.", "No creating documentation"),
         ("Create a branch and push it to origin.", "Creating a branch…"),
         ("For reports, use the replica.", "Use of the replica for reports"),

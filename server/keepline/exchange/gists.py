@@ -134,7 +134,8 @@ def _code_gist(block: Block, width: int) -> str:
     if branches := [as_code(found[1]) for line in lines if (found := _BRANCH.match(line))]:
         return joined("目录结构" if is_chinese(block.text) else "Layout", listed(branches, width - 10))
     if language in ("", "text", "txt", "plaintext", "http") and lines and fits(lines[0], width):
-        return run_together((as_code(one_line(line).strip("│├└─→↓ ")) for line in lines[:3]), width)
+        shown = (one_line(line).strip("│├└─→↓ ") for line in lines[:3])
+        return run_together((as_code(line) for line in shown if not line.endswith(_COLONS)), width)
     names = listed(_IDENTIFIER.findall(" ".join(lines))[:4], width * 2 // 3)
     if is_chinese(block.text):
         return joined(f"{language[:20]} 示例".strip(), names)

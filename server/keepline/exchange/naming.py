@@ -45,8 +45,7 @@ def titles_of(piece: Piece, *, opens_list: bool) -> tuple[str, ...]:
     elif not piece.part or (opens_list and not (len(rules) == 1 and rules[0].label)):
         titles = _under(trail[:-1], trail[-1], inner=inner[:-1] if _is_terse(trail[-1]) else ())
     elif topic := _topic(rules):
-        stands_alone = len(topic.split()) > 2 and not fits(_joined(trail[-1], topic), _TITLE)
-        titles = _under(trail, topic, inner=() if stands_alone else trail)
+        titles = _under(trail, topic, inner=trail)
     else:
         number = f"（第 {piece.part} 部分）" if is_chinese(trail[-1]) else f" (part {piece.part})"
         titles = [title + number for title in _under(trail[:-1], trail[-1], inner=())]

@@ -21,6 +21,7 @@ _NOT_TO_REWORD = re.compile(
 )
 _IN_DOUBT = re.compile(r"(?i)\S+|(?!use|prefer|avoid|never|don)\S+ \w+s")  # "Find [or write]", "Pull requests"
 _NO_OBJECT = re.compile(r"(?i)(?:never|do not|don['’]t) \S+")
+_ENGLISH_OPENING = re.compile(r"[A-Za-z'’]+ [A-Za-z]+ ")
 _AFTERTHOUGHT = re.compile(r"[;:] | [-–—] |, (?=(?i:so|do not|don['’]t|please|always|never) )")
 _NEXT_ORDER = re.compile(
     rf"(?:,? (?:and|or|but|then|and then) (?:{_VERB}|never|always|do|don['’]t)|, (?:{_VERB}) (?:the|an?|it)) "
@@ -31,7 +32,8 @@ def reworded(sentence: str) -> str:
     """Any sentence but an order comes back as it is."""
     if role := _ROLE.match(sentence):
         return joined("助手的角色" if is_chinese(role[1]) else "Assistant's role", role[1])
-    if is_chinese(sentence):  # It drops its subject anyway, so only a plain command needs rewording.
+    # Chinese drops its subject anyway, so only a plain command needs rewording.
+    if is_chinese(sentence) and not _ENGLISH_OPENING.match(sentence):
         return chinese.title_of(sentence, LONGEST) if is_order(sentence) else sentence
     if not is_directive(sentence) or _NOT_TO_REWORD.match(sentence):
         return sentence
