@@ -7,5 +7,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     extras = os.environ.get("KEEPLINE_EXTRAS")
-    sys.path[:0] = [str(Path(__file__).parent / "libs"), *([extras] if extras else [])]
+    folders = [str(Path(__file__).parent / "libs"), *([extras] if extras else [])]
+    sys.path[:0] = folders
+    os.environ["PYTHONPATH"] = os.pathsep.join(folders)  # for the second copy that `keepline demo` starts
     runpy.run_module("keepline", run_name="__main__", alter_sys=True)

@@ -140,7 +140,7 @@ interface Operations {
   memory_pending: [object, { suggestions: Suggestion[] }];
   memory_keep: [{ suggestionId: string }, Id];
   memory_dismiss: [{ suggestionId: string }, object];
-  memory_remember: [{ text: string; files?: string[] }, Id];
+  memory_remember: [{ text: string; files?: string[] }, Id & { similar: string[] }];
   memory_browse: [{ query: string; limit: number }, { notes: (Note & { weak: boolean })[] }];
   memory_recall: [{ message: string; start: boolean }, { context: string }];
   memory_list: [{ status?: Status; scope?: Scope; limit: number }, { notes: Note[]; total: number }];

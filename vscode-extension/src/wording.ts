@@ -15,6 +15,10 @@ export function periodName(period: Period): string {
   return { day: t("Day", "日"), week: t("Week", "周"), month: t("Month", "月") }[period];
 }
 
+export function resemblance(): string {
+  return t("another note may repeat or contradict it", "可能与另一条笔记重复或矛盾");
+}
+
 /** The name of a kind, status or relation. One from a newer server shows as it is. */
 export function nameOf(term: string): string {
   const names: Record<string, string> = {

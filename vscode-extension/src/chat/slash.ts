@@ -3,14 +3,14 @@
 import * as vscode from "vscode";
 import { PERIODS, type Note } from "../protocol";
 import { clip, commandLink, literal, plain } from "../text";
-import { nameOf, t } from "../wording";
+import { nameOf, resemblance, t } from "../wording";
 import { outcomeOf, showText, type Outcome, type Turn } from "./turn";
 
 export const SLASH_COMMANDS: Record<string, (turn: Turn) => Promise<Outcome>> = { save, search, forget, digest };
 
 async function save(turn: Turn): Promise<Outcome> {
   const result = await turn.server.call("memory_remember", { text: turn.request.prompt, workspace: turn.workspace });
-  showText(turn, result.text);
+  showText(turn, result.ok && result.similar.length > 0 ? `${result.row} · ${resemblance()}` : result.row);
   return result.ok ? { saved: result.id } : {};
 }
 

@@ -8,7 +8,8 @@ import { t } from "../wording";
 export function registerPlanningCommands(app: App): void {
   app.register({
     digest: () => digest(app),
-    addTodo: (note?: Partial<Target>) => addTodo(app, note?.id),
+    addTodo: () => addTodo(app, undefined),
+    addTodoForNote: (note: Target) => addTodo(app, note.id),
     completeTodo: () => completeTodo(app),
   });
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { command, inform } from "../messages";
-import { t } from "../wording";
+import { resemblance, t } from "../wording";
 
 export function registerRememberCommands(app: App): void {
   app.register({
@@ -36,5 +36,8 @@ export function selectionAnchor({ document, selection }: vscode.TextEditor): str
 async function remember(app: App, text: string, anchor: string | undefined): Promise<void> {
   const { workspace } = app.folders;
   const saved = await app.act("memory_remember", { text, workspace, ...(anchor && { files: [anchor] }) });
-  if (saved) inform(saved.text, { [t("Open", "打开")]: command("keepline.open", { id: saved.id, workspace }) });
+  if (!saved) return;
+  const open = { [t("Open", "打开")]: command("keepline.open", { id: saved.id, workspace }) };
+  if (saved.similar.length === 0) inform(saved.row, open);
+  else inform(`${saved.row} · ${resemblance()}`, { ...open, [t("Tidy", "整理")]: command("keepline.tidy") });
 }

@@ -6,7 +6,7 @@ import type { Python } from "../server/locate";
 import { messageOf } from "../text";
 import { t } from "../wording";
 
-const EXTRA_MEGABYTES = "50";
+const EXTRA_MEGABYTES = "60";
 
 export function registerSemanticCommand(app: App): void {
   app.register({ enableSemantic: () => enableSemantic(app) });

@@ -22,12 +22,19 @@ export function registerUpkeepCommands(app: App): void {
     accessLog: () => showAccessLog(app),
     openConfig: () => openConfig(app),
     installCommand: () => installCommand(app),
-    getStarted: command("workbench.action.openWalkthrough", `${app.context.extension.id}#start`),
+    getStarted: () => openWalkthrough(app),
   });
   app.own(
     app.server.onDidStart(updateCommand),
     app.server.onDidStart(() => warnOfRebuild(app)),
   );
+}
+
+async function openWalkthrough({ context }: App): Promise<void> {
+  const open = command("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+  // VS Code loads extensions' walkthroughs during the first request for one, which then shows its own instead.
+  await open();
+  await open();
 }
 
 async function repair(app: App): Promise<void> {

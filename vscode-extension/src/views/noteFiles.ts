@@ -2,7 +2,6 @@ import { hash } from "node:crypto";
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { coalesce } from "../coalesce";
-import { inform } from "../messages";
 import type { Note, Target } from "../protocol";
 import { fileName, plain } from "../text";
 import { t } from "../wording";
@@ -32,6 +31,9 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
       vscode.workspace.registerFileSystemProvider(SCHEME, this, { isCaseSensitive: true }),
       app.server.onDidChange(catchUp),
       vscode.workspace.onDidSaveTextDocument(({ uri }) => noteAt(uri) && catchUp()),
+      vscode.workspace.onDidCloseTextDocument(
+        ({ uri, isClosed }) => noteAt(uri) && isClosed && this.setLoaded(uri, undefined),
+      ),
     );
   }
 
@@ -66,7 +68,6 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
     if (!result.ok) throw fileError(result);
     await this.setLoaded(uri, result.note.version);
     status.show(result.row);
-    if (result.text !== result.row) inform(result.text);
   }
 
   watch(): vscode.Disposable {
@@ -120,7 +121,7 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
   }
 
   /** Stored, because unsaved edits outlive the window. */
-  private async setLoaded(uri: vscode.Uri, version: number): Promise<void> {
+  private async setLoaded(uri: vscode.Uri, version: number | undefined): Promise<void> {
     await this.app.context.workspaceState.update(versionKey(uri), version);
   }
 }

@@ -11,7 +11,7 @@ export class StatusLine implements vscode.Disposable {
   }
 
   show(row: string): void {
-    this.item.text = `$(bookmark) ${plain(clip(row, 70))}`;
+    this.item.text = `$(bookmark) ${plain(clip(row, 90))}`;
     this.item.tooltip = new vscode.MarkdownString(literal(row));
     this.item.show();
   }

@@ -10,7 +10,10 @@ const suite = new Suite(async (started) => {
   sandbox.write("shop/README.md", "# Shop\n");
   sandbox.installPython();
   const address = await sandbox.start();
-  [started.window, started.other] = await Promise.all([Workbench.open(sandbox, address, "shop"), sandbox.otherClient("shop")]);
+  [started.window, started.other] = await Promise.all([
+    Workbench.open(sandbox, address, "shop"),
+    sandbox.otherClient("shop"),
+  ]);
 });
 const { sandbox } = suite;
 const offered = () => sandbox.transcript().findLast(({ tools }) => tools.length > 0)?.tools ?? [];
@@ -22,8 +25,10 @@ suite.step("the agent is offered the five tools, and saves with no confirmation"
   await until("Copilot Chat to start", () => sandbox.log("GitHub Copilot Chat"));
   await window.page.keyboard.press("Escape");
   const input = { title: "Package manager", summary: "pnpm 9 through corepack" };
-  await window.chat("Remember that we use pnpm 9", { tool: "keepline_memory_save", input });
+  const response = await window.chat("Remember that we use pnpm 9", { tool: "keepline_memory_save", input });
   await window.status('memory · saved "Package manager"').waitFor();
+  await response.getByText(/^Completed \d+ steps/).click();
+  await response.getByText("memory · saving").first().waitFor();
   await window.photograph("agent saved");
   assert.equal(ours().length, 5);
 });
@@ -61,7 +66,8 @@ suite.step("unticking that tool takes it from the agent", async (window) => {
   assert.ok(offered().includes("memory"));
   await window.page.locator(".interactive-input-part").getByRole("button", { name: "Configure Tools" }).click();
   await window.input.fill("memory");
-  await window.choice(/^\s*memory\s*(Manage|Store|Save)/).getByRole("checkbox").click();
+  await window.choice("Use VS Code features").locator(".monaco-tl-twistie").click();
+  await window.choice("Manage persistent memory").getByRole("checkbox").click();
   await window.photograph("agent tools");
   await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await window.chat("And now?");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
+import { which } from "./sandbox";
 import { Suite } from "./suite";
 import { until } from "./until";
 import { Workbench } from "./workbench";
@@ -280,7 +281,8 @@ suite.step("the editor's model sees notes only after consent", async (window) =>
   await window.command("Keepline: Grant or Withdraw LLM Consent…");
   await window.pressInDialog("Send notes to the editor's language model?", "Allow");
   await window.status("may be sent").waitFor();
-  sandbox.script({ reply: JSON.stringify({ tags: ["ops/billing"], keywords: ["receipt"] }) });
+  const labels = { summary: "a fact", tags: ["ops/billing"], keywords: ["receipt"], subjects: [], importance: "low" };
+  sandbox.script({ reply: JSON.stringify(labels) });
   await window.command("Keepline: Enrich Notes with the LLM");
   await window.notification("memory · enriched");
   assert.ok(asked().some(({ texts }) => texts.join().includes("pnpm 9")));
@@ -292,6 +294,7 @@ suite.step("the keepline command goes on the PATH, and shares the notes", async 
   await window.notification("Wrote");
   const options = { cwd: sandbox.path("shop"), env: { KEEPLINE_HOME: sandbox.store }, encoding: "utf8" } as const;
   assert.match(execFileSync(sandbox.path("home/.local/bin/keepline"), ["search", "corepack"], options), /pnpm 9/);
+  assert.match(execFileSync(sandbox.path("home/.local/bin/keepline"), ["demo"], options), /memory · saved/);
 });
 
 suite.step("the server comes back after a crash", async (window) => {
@@ -302,9 +305,14 @@ suite.step("the server comes back after a crash", async (window) => {
   assert.match((await window.invokeTool("keepline_memory_search", { query: "corepack" })).toolResult ?? "", /pnpm 9/);
 });
 
-suite.step("a path setting that names no program is reported, and calls fail in words", async (window) => {
-  await window.configure({ "keepline.path": sandbox.path("missing") });
-  const { toolResult = "" } = await window.invokeTool("keepline_memory_search", { query: "corepack" });
-  assert.match(toolResult, /^memory · failed: keepline.path/);
-  await window.notification("which is not a program");
-});
+suite.step(
+  "a path setting that names no program, or a broken one, is reported, and calls fail in words",
+  async (window) => {
+    await window.configure({ "keepline.path": sandbox.path("missing") });
+    const { toolResult = "" } = await window.invokeTool("keepline_memory_search", { query: "corepack" });
+    assert.match(toolResult, /^memory · failed: keepline.path/);
+    await window.notification("which is not a program");
+    await window.configure({ "keepline.path": which("false") });
+    await window.notification("The server did not start");
+  },
+);

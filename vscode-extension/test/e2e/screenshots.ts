@@ -59,7 +59,11 @@ suite.step("some notes", async (window) => {
   const search = { tool: "memory_search", input: { query: "staging port" }, reply: "It is 5433, through the bastion." };
   await window.chat("@keepline which port was staging on?", search);
   const input = { title: "Checkout test time zone", summary: "fails unless TZ is UTC", body: "Seen on laptops only." };
-  await window.chat("@keepline it passes with TZ=UTC", { tool: "memory_suggest", input, reply: "That explains the failure." });
+  await window.chat("@keepline it passes with TZ=UTC", {
+    tool: "memory_suggest",
+    input,
+    reply: "That explains the failure.",
+  });
 });
 
 surface("overview", async (window) => {

@@ -18,10 +18,10 @@ suite.step("with no Python it says how to get one, and starts once there is one"
   suite.sandbox.installPython();
   await window.pressInNotification("Python 3.11 or newer", "Try Again");
   await window.invokeTool("keepline_memory_save", {
-    title: "Release steps",
-    summary: "tag main, then deploy to production",
+    title: "Office lunch",
+    summary: "pizza on Fridays, from the place next door",
   });
-  await window.status('saved "Release steps"').waitFor();
+  await window.status('saved "Office lunch"').waitFor();
 });
 
 suite.step("a store that a rebuild would lose is pointed out, with the mount that keeps it", async (window) => {
@@ -35,12 +35,12 @@ suite.step(
   "semantic search states its sizes, installs the extra and the model, and finds by meaning",
   async (window) => {
     const search = async () =>
-      (await window.invokeTool("keepline_memory_search", { query: "how do we ship a new version?" })).toolResult;
+      (await window.invokeTool("keepline_memory_search", { query: "where do we get food?" })).toolResult;
     assert.equal(await search(), "memory · no match");
     await window.command("Keepline: Turn On Semantic Search…");
     await window.pressInDialog(/Python packages: about \d+ MB\s*The model .*: \d+ MB/, "Download");
     await window.notification("Semantic search is on");
-    assert.match((await search()) ?? "", /Release steps/);
+    assert.match((await search()) ?? "", /Office lunch/);
     assert.equal(await window.toast("lost when this container is rebuilt").count(), 0);
   },
 );

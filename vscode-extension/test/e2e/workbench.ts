@@ -1,4 +1,4 @@
-/** VS Code's window in Chromium, driven as a user would. All the selectors are here. */
+/** VS Code's window in Chromium, driven as a user would. */
 
 import { chromium, type Locator, type Page } from "playwright-core";
 import type { Exchange, Script } from "./model/script";
