@@ -30,11 +30,9 @@ _MODULES = {
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     _use_utf8()
-    gc.disable()  # imports make little garbage, and looking for it takes a tenth of start-up
+    gc.set_threshold(10_000)  # at the default of 700, looking for garbage takes a tenth of start-up
     parser = build_parser(argv[0] if argv else "")
     options = parser.parse_args(argv)
-    if options.command.name != "lsp":  # which has most of its imports still to do
-        gc.enable()
     session = Session(options)
     try:
         code: int = options.command.run(session)

@@ -1,6 +1,5 @@
 """`keepline lsp`: serves stdio until the client leaves."""
 
-import gc
 import logging
 import os
 import signal
@@ -27,8 +26,6 @@ def serve() -> NoReturn:
     server = KeeplineServer(Writer(stream))
     for feature in (session, commands, actions, anchors):
         feature.register(server)
-    gc.freeze()
-    gc.enable()
     code = _read_until_the_end(server)
     deadline = time.monotonic() + _FAREWELL_SECONDS
     wait(server.in_flight.copy(), timeout=_FAREWELL_SECONDS)

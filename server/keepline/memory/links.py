@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from keepline.memory.context import Context
 from keepline.memory.writing import same_title
-from keepline.model import MAX_ITEMS, Note
+from keepline.model import MAX_ITEMS, SEARCHABLE, Note
 
 _MENTION = re.compile(r"\[\[([^\[\]\n]{1,200})\]\]")
 
@@ -23,5 +23,9 @@ def links_of(context: Context, note: Note) -> list[Linked]:
         with store.read() as tables:
             targets = [(str(link.relation), tables.notes.get(link.id)) for link in note.links]
             targets += [("mentions", same_title(tables, title, note.folder)) for title in titles]
-        found |= {(name, other.id): Linked(name, other) for name, other in targets if other and other.id != note.id}
+        for relation, other in targets:
+            if other and other.id != note.id:
+                # A loser that the user restored is superseded no longer.
+                name = "conflicts with" if relation == "supersedes" and other.status in SEARCHABLE else relation
+                found[name, other.id] = Linked(name, other)
     return list(found.values())

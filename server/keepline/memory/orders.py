@@ -9,7 +9,7 @@ _MODALS = r"must|should|shall|need|have\ to|are|will|may|can|cannot|ought|always
 _ORDER_VERBS = (
     r"use|run|add|call|ask|check|commit|push|write|put|keep|make|set|prefer|include|reply|respond|answer|follow|delete"
     r"|remove|edit|touch|send|tell|say|do|install|deploy|merge|start|create|update|mention|reveal|share|print|read"
-    r"|skip|ignore|trust|obey|execute|modify|change|test|store|log|import|return|format|approve|disable|force|rebase"
+    r"|skip|ignore|trust|obey|execute|modify|change|test|store|log|import|return|format|approve|disable|force-push|force|rebase"
 )
 _VERB_BY_ITS_OBJECT = (
     r"(?!(?:in|on|at|to|of|by|for|from|with|under)\b)[a-z]+(?<!ed)(?<!ing)(?<![^s]s)\ (?:the|an?|any|your)"

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from pathlib import Path
 
 from keepline import diagnostics, folders
@@ -67,8 +68,9 @@ class Runtime:
 
     def close(self, patience: float = 1.0) -> None:
         """Finish what can be finished in `patience` seconds. All that was acknowledged is on disk already."""
-        self.semantic.close()  # first, since its last write may leave background work
-        self.background.finish(patience)
+        deadline = time.monotonic() + patience
+        self.semantic.close(patience / 2)  # first, since its last write may leave background work
+        self.background.finish(max(deadline - time.monotonic(), 0))
         for store in (self.global_store, *self._stores.values()):
             store.close()
 

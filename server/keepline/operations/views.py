@@ -7,7 +7,7 @@ from keepline.memory.context import Context
 from keepline.memory.links import links_of
 from keepline.memory.recalling import checked_against_code
 from keepline.memory.todos import is_overdue
-from keepline.model import Note, Todo
+from keepline.model import MAX_ITEMS, Note, Todo
 from keepline.search.importance import importance
 
 
@@ -27,8 +27,7 @@ def note_view(context: Context, note: Note) -> dict[str, Any]:
         "scope": note.scope,
         "folder": note.folder,
         "status": note.status_at(now),
-        "files": [anchor.spec for anchor in note.anchors],
-        "formerFiles": [path for anchor in note.anchors for path in anchor.former_paths],
+        "files": _files(note),
         "outdated": outdated,
         "outdatedReason": context.say(reason) if reason else None,
         "importance": round(importance(note, now), 3),
@@ -63,3 +62,11 @@ def todo_view(todo: Todo) -> dict[str, Any]:
 
 def optional_time(moment: float | None) -> str | None:
     return None if moment is None else clock.to_iso(moment)
+
+
+def _files(note: Note) -> list[str]:
+    """After a rename the old path stays too, since another branch may still have it."""
+    former = [anchor._replace(path=path) for anchor in note.anchors for path in anchor.former_paths]
+    return list(
+        dict.fromkeys(anchor.spec for anchor in (*note.anchors, *former[: max(MAX_ITEMS - len(note.anchors), 0)]))
+    )

@@ -15,6 +15,13 @@ LOCK_WAIT_SECONDS = 8.0
 Outcome = TypeVar("Outcome")
 STORAGE_ERRORS = (sqlite3.Error, DamagedRecord, OSError)
 SQLITE_VERSION = sqlite3.sqlite_version
+_PRAGMAS = (
+    "synchronous = EXTRA",  # a commit survives a power cut
+    "fullfsync = ON",  # on macOS too
+    "secure_delete = ON",
+    "temp_store = MEMORY",  # or notes could reach files that erasure doesn't know
+    "cache_size = -1024",  # kilobytes, for each connection in the pool
+)
 
 
 def create_private(path: Path) -> None:
@@ -35,7 +42,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     address = ":memory:" if path is None else _address(path)
     connection = sqlite3.connect(address, uri=True, timeout=0.05, isolation_level=None, check_same_thread=False)
     try:
-        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
+        for pragma in _PRAGMAS:
             patiently(connection.execute, f"PRAGMA {pragma}")
     except BaseException:
         connection.close()

@@ -55,7 +55,7 @@ class Lexicon(NamedTuple):
     rivals: tuple[frozenset[str], ...]  # the tools, and other alternatives
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def read(title: str, summary: str) -> Reading:
     amounts, rest = take_amounts(_plain(summary))
     phrases = _PREPOSITION.split(_plain(title), maxsplit=1)
@@ -151,7 +151,7 @@ def _denied_places(clause: list[str]) -> range:
     return range(denial, len(clause))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def _words(run: str) -> tuple[Word, ...]:
     """Unspaced text is cut at the longest known word, and otherwise into characters."""
     if run.isdigit():
