@@ -52,7 +52,11 @@ def freeze() -> None:
         entry = work / "entry.py"
         entry.write_text("from keepline.cli.main import main\n\nraise SystemExit(main())\n", encoding="utf-8")
         # These import their own modules by name, which PyInstaller can't follow.
-        collect = ["--collect-all=keepline", "--collect-submodules=phonenumbers", "--collect-submodules=huggingface_hub"]
+        collect = [
+            "--collect-all=keepline",
+            "--collect-submodules=phonenumbers",
+            "--collect-submodules=huggingface_hub",
+        ]
         folders = [f"--distpath={work / 'dist'}", f"--workpath={work / 'build'}", f"--specpath={work}"]
         options = ["--name=keepline", "--onedir", "--log-level=WARN", "--recursive-copy-metadata=keepline"]
         subprocess.run([python, "-m", "PyInstaller", *options, *collect, *folders, str(entry)], check=True)

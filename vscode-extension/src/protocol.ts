@@ -113,7 +113,7 @@ interface ModelStatus {
   downloadBytes: number;
 }
 interface Checkup {
-  versions: Record<string, string | number>;
+  versions: { keepline: string; python: string; sqlite: string };
   folders: { data: string; config: string };
   problems: string[];
 }

@@ -37,11 +37,11 @@ export function nameOf(term: string): string {
     superseded: t("superseded", "已被取代"),
     outdated: t("outdated", "已过时"),
     duplicate: t("duplicate", "重复"),
-    conflict: t("conflict", "冲突"),
+    conflict: t("conflict", "矛盾"),
     unused: t("unused", "久未使用"),
     supersedes: t("supersedes", "取代"),
     "merged from": t("merged from", "合并自"),
-    "conflicts with": t("conflicts with", "冲突"),
+    "conflicts with": t("conflicts with", "矛盾"),
     mentions: t("mentions", "提及"),
   };
   return names[term] ?? term;

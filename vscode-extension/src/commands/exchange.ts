@@ -8,6 +8,8 @@ import type { ExportFormat, Scope } from "../protocol";
 import { clip, plain } from "../text";
 import { scopeName, t } from "../wording";
 
+const PREVIEW_LINES = 12;
+
 interface Source {
   path: string;
   scope?: Scope;
@@ -21,10 +23,16 @@ async function importNotes(app: App): Promise<void> {
   const { workspace } = app.folders;
   const source = await pickSource(app);
   if (!source) return;
-  const trial = await app.work(t("Reading", "正在读取"), "memory_import", { ...source, dryRun: true, workspace });
+  const trial = await app.work(t("Reading what to import", "正在读取要导入的内容"), "memory_import", {
+    ...source,
+    dryRun: true,
+    workspace,
+  });
   if (!trial) return;
   const name = path.basename(source.path);
-  const preview = trial.text.split("\n", 12).map((line) => clip(line, 160));
+  const preview = trial.text
+    .split("\n", PREVIEW_LINES + 1)
+    .map((line, index) => (index < PREVIEW_LINES ? clip(line, 160) : "…"));
   if (!(await confirm(t(`Import ${name}?`, `导入 ${name}？`), preview.join("\n"), t("Import", "导入")))) return;
   const result = await app.work(t("Importing", "正在导入"), "memory_import", { ...source, workspace });
   if (!result) return;

@@ -15,9 +15,9 @@ export function registerPlanningCommands(app: App): void {
 }
 
 async function digest(app: App): Promise<void> {
-  const period = await pickPeriod(t("A digest of…", "摘要的时间范围"));
+  const period = await pickPeriod(t("A digest of…", "概览的时间范围"));
   const result = period && (await app.ask("get_memory_index", { period }));
-  if (result) await app.reports.show(t("Digest", "摘要"), result.text);
+  if (result) await app.reports.show(t("Digest", "概览"), result.text);
 }
 
 async function addTodo(app: App, memoryId: string | undefined): Promise<void> {

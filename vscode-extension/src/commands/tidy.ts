@@ -68,9 +68,9 @@ function decide(title: string, proposals: Proposal[]): Promise<Decision | undefi
   pick.canSelectMany = true;
   pick.ignoreFocusOut = true;
   pick.items = proposals.map((proposal) => ({
-    label: plain(proposal.titles.join(" ↔ ")),
-    description: plain(`${nameOf(proposal.kind)} · ${proposal.reason}`),
-    detail: plain(proposal.action),
+    label: plain(proposal.action),
+    description: nameOf(proposal.kind),
+    detail: plain(proposal.reason),
     buttons: buttonsFor(proposal),
     proposal,
   }));

@@ -50,7 +50,7 @@ async function repair(app: App): Promise<void> {
 }
 
 function describe({ text, versions, folders }: Success<"memory_doctor">): string {
-  const facts = Object.entries({ ...versions, ...folders }).map(([name, value]) => `${name}: ${String(value)}`);
+  const facts = Object.entries({ ...versions, ...folders }).map(([name, value]) => `${name}: ${value}`);
   return [text, "", ...facts].join("\n");
 }
 

@@ -18,17 +18,17 @@ type Workspace = string | undefined;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** A heading with a count. An empty one is left out. */
-export function group(id: string, label: string, children: Node[], look: GroupLook = {}): Node[] {
+export function group(id: string, label: string, children: Node[], look: GroupLook): Node[] {
   if (children.length === 0) return [];
   const item = new vscode.TreeItem(label, look.folded ? Collapsed : Expanded);
   item.id = id;
   item.description = String(look.count ?? children.length);
-  if (look.icon) item.iconPath = new vscode.ThemeIcon(look.icon);
+  item.iconPath = new vscode.ThemeIcon(look.icon);
   return [{ item, children }];
 }
 
 interface GroupLook {
-  icon?: string;
+  icon: string;
   count?: number;
   folded?: boolean;
 }

@@ -7,6 +7,16 @@ import { action, group, noteNode, suggestionNode, todoNode, type Node } from "./
 
 const PAGE = 200;
 const SCOPE_ICONS = { workspace: "repo", global: "globe", scratch: "edit" };
+const KIND_ICONS: Record<string, string> = {
+  preference: "heart",
+  convention: "law",
+  procedure: "list-ordered",
+  pointer: "location",
+  pitfall: "flame",
+  credential_hint: "key",
+  event: "calendar",
+  fact: "info",
+};
 
 /** The current folder's memory as a tree. It asks the server nothing while it is hidden. */
 export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -115,10 +125,13 @@ class Shelves {
     const kinds = [...new Set(active.notes.map(({ kind }) => kind))].sort();
     const children = [
       ...kinds.flatMap((kind) =>
-        group(`${scope} ${kind}`, nameOf(kind), this.rows(active.notes.filter((note) => note.kind === kind))),
+        group(`${scope} ${kind}`, nameOf(kind), this.rows(active.notes.filter((note) => note.kind === kind)), {
+          icon: KIND_ICONS[kind] ?? "notebook",
+        }),
       ),
       ...active.more,
       ...group(`${scope} overflow`, nameOf("overflow"), [...this.rows(overflow.notes), ...overflow.more], {
+        icon: "layers",
         count: overflow.total,
         folded: true,
       }),

@@ -108,7 +108,9 @@ function choices(): [label: string, command: string][] {
 }
 
 function filing({ scope, kind, tags }: Suggestion): string {
-  return [scopeName(scope), kind, ...tags.map((tag) => `#${tag}`)].filter(Boolean).join(" · ");
+  return [t(`Scope: ${scopeName(scope)}`, `范围：${scopeName(scope)}`), kind, ...tags.map((tag) => `#${tag}`)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function targetOf({ suggestionId, workspace }: SuggestionTarget): SuggestionTarget {

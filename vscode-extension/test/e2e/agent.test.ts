@@ -59,13 +59,14 @@ suite.step("what Copilot's own memory tool wrote can be imported", async (window
   await window.command("Keepline: Import Rule Files or Notes…");
   await window.choice(/Copilot's memory\s*Workspace/).click();
   await window.pressInDialog("Import", "Import");
-  await until("the imported note", () => suite.note("Build cache"));
+  await window.activeTab("Import report").waitFor();
+  assert.ok(await suite.note("Build cache"));
 });
 
 suite.step("unticking that tool takes it from the agent", async (window) => {
   assert.ok(offered().includes("memory"));
   await window.page.locator(".interactive-input-part").getByRole("button", { name: "Configure Tools" }).click();
-  await window.input.fill("memory");
+  await window.type("memory");
   await window.choice("Use VS Code features").locator(".monaco-tl-twistie").click();
   await window.choice("Manage persistent memory").getByRole("checkbox").click();
   await window.photograph("agent tools");

@@ -186,7 +186,7 @@ suite.step("pin, forget, restore and erase from the view", async (window) => {
 suite.step("search as you type opens a note, and doesn't count as use", async (window) => {
   await window.command("Keepline: Search");
   await window.choice("Seed data").waitFor();
-  await window.input.fill("thursdays");
+  await window.type("thursdays");
   await window.choice("Seed data").waitFor({ state: "hidden" });
   await window.choice("Release day").click();
   await window.line("Never Fridays.").waitFor();
@@ -253,7 +253,7 @@ suite.step("the view counts tidy's proposals, and applying one can be undone", a
   }
   const superseded = async () => (await suite.notes({ status: "superseded" })).length;
   await window.row("Tidy: 1 to review").click();
-  await window.choice("Nightly backup schedule").click();
+  await window.choice("duplicate").click();
   await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await until("the merge", superseded);
   await window.row("Tidy:").waitFor({ state: "hidden" });

@@ -18,7 +18,7 @@ suite.step("the frozen server saves, redacts and finds", async (window) => {
   await window.invokeTool("keepline_memory_save", note);
   assert.match(suite.sandbox.log(), /Started the server \(frozen\)/);
   await window.command("Keepline: Search");
-  await window.input.fill("数据库故障");
+  await window.type("数据库故障");
   await window.choice("值班电话").click();
   assert.doesNotMatch((await window.line("phone").textContent()) ?? "", /7946/);
 });

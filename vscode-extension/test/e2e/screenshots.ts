@@ -66,7 +66,9 @@ suite.step("some notes", async (window) => {
   });
 });
 
+// The README's picture.
 surface("overview", async (window) => {
+  await window.page.setViewportSize({ width: 1280, height: 540 });
   await window.clearNotifications();
   await window.lens("Replica lag").waitFor();
 });
@@ -88,6 +90,7 @@ suite.step("some trouble", async (window) => {
   suite.sandbox.write("shop/orders.py", "import psycopg\n");
   await window.chat("@keepline /search staging port");
   await window.row("Release steps").click();
+  await window.command("Keepline: Refresh");
 });
 
 surface("tidy", async (window) => {

@@ -76,39 +76,52 @@ export class Workbench {
     await this.activeTab(name).waitFor();
   }
 
-  /** The palette lists what exists when it opens, and closes when anything takes the focus, so this tries again. */
+  /** The palette lists only what exists when it opens, so this opens it again until the entry is there. */
   private async quickOpen(typed: string, wanted: string): Promise<void> {
-    const briefly = { timeout: 5000 };
-    const row = this.page
-      .locator(".quick-input-list .monaco-list-row")
-      .filter({ has: this.page.getByText(wanted, { exact: true }) });
-    await until(`"${typed}" in the palette`, async () => {
-      try {
-        await this.page.keyboard.press("F1");
-        await this.input.fill(typed, briefly);
-        await row.first().hover(briefly);
-        return true;
-      } catch {
-        await this.page.keyboard.press("Escape");
-        return false;
-      }
+    const row = this.choices.filter({ has: this.page.getByText(wanted, { exact: true }) }).first();
+    await this.insist(row, async () => {
+      await this.page.keyboard.press("F1");
+      await this.type(typed);
     });
-    await row.first().click();
+    await row.click();
   }
 
-  get input(): Locator {
+  /** Repeats a harmless action until it has shown something. */
+  private async insist(outcome: Locator, action: () => Promise<void>): Promise<void> {
+    await until(String(outcome), async () => {
+      await action();
+      return outcome.waitFor({ timeout: 5000 }).then(
+        () => true,
+        () => false,
+      );
+    });
+  }
+
+  /** In one go, since keystrokes would go astray if an editor that is still opening took the focus. */
+  async type(text: string): Promise<void> {
+    await this.input.evaluate((box: EventTarget & { value: string }, value) => {
+      box.value = value;
+      box.dispatchEvent(new Event("input"));
+    }, text);
+  }
+
+  private get choices(): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  private get input(): Locator {
     return this.page.locator(".quick-input-box input:visible");
   }
 
   /** Answers the input box that has this prompt. */
   async answer(prompt: string, text: string): Promise<void> {
     await this.page.locator(".quick-input-widget", { hasText: prompt }).waitFor();
-    await this.input.fill(text);
+    await this.type(text);
     await this.input.press("Enter");
   }
 
   choice(text: Text): Locator {
-    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+    return this.choices.filter({ hasText: text }).first();
   }
 
   status(text: Text): Locator {
@@ -218,9 +231,8 @@ export class Workbench {
   }
 
   async codeAction(title: string): Promise<void> {
-    await this.command("Quick Fix...");
     const rows = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
-    await rows.waitFor();
+    await this.insist(rows, () => this.command("Quick Fix..."));
     await until(`the focus on ${title}`, async () => {
       if (await rows.and(this.page.locator(".focused")).isVisible()) return true;
       await this.page.keyboard.press("ArrowDown");
