@@ -42,7 +42,7 @@ GATE_ONLY = (
     *("everyday question", "everyday note", "English note, other question", "English question, other note"),
 )
 # The gate is set to these shares on the data that it is fitted on, well above what is promised of unseen data.
-OFF_TOPIC_SILENT = 0.97
+OFF_TOPIC_SILENT = {"keywords": 0.97, "model": 0.965}
 ON_TOPIC_UNSURE = 0.85
 MARGIN = 5.0
 STRAYS_PER_STORE = 50
@@ -163,7 +163,8 @@ def fit_on_topic(cases: Sequence[Case]) -> dict[str, float]:
     samples = [
         (ranking.gate_features(case.candidates, 0), bool(case.query.relevant)) for case in chosen if case.candidates
     ]
-    return with_threshold(logistic(samples), [case for case in cases if case.query.type == OFF_TOPIC], OFF_TOPIC_SILENT)
+    share = OFF_TOPIC_SILENT["model" if "everyday question" in samples[0][0] else "keywords"]
+    return with_threshold(logistic(samples), [case for case in cases if case.query.type == OFF_TOPIC], share)
 
 
 def fit_answers(cases: Sequence[Case]) -> dict[str, float]:

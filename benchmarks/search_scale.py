@@ -12,7 +12,7 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -106,13 +106,17 @@ def time_vectors(store: Store, count: int) -> None:
 
 
 def report(label: str, search: Callable[[Any], object], queries: Iterable[Any]) -> None:
-    times: list[float] = []
+    """On a busy machine, the processor's time is the one to trust."""
+    elapsed, used = [], []
     for query in queries:
-        started = time.perf_counter()
+        started, used_before = time.perf_counter(), time.thread_time()
         search(query)
-        times.append((time.perf_counter() - started) * 1e3)
-    cuts: Sequence[float] = statistics.quantiles(times, n=20)
-    print(f"{label}: p50 {cuts[9]:.2f} ms, p95 {cuts[18]:.2f} ms")
+        elapsed.append((time.perf_counter() - started) * 1e3)
+        used.append((time.thread_time() - used_before) * 1e3)
+    clock_cuts, cpu_cuts = statistics.quantiles(elapsed, n=20), statistics.quantiles(used, n=20)
+    print(
+        f"{label}: p50 {clock_cuts[9]:.2f} ms, p95 {clock_cuts[18]:.2f} ms (CPU {cpu_cuts[9]:.2f}, {cpu_cuts[18]:.2f})"
+    )
 
 
 if __name__ == "__main__":

@@ -87,6 +87,10 @@ def test_other_wordings_find_the_note(stocked):
     }
 
 
+def test_half_a_question_in_a_title_is_shown(stocked):
+    assert stocked.found("relay throughput") == ["Mail relay"]
+
+
 def test_a_good_hit_is_not_padded(stocked):
     assert hits(stocked, "which port does the mail relay use?") == [("Mail relay", False)]
 

@@ -12,7 +12,7 @@ from keepline.search.reading import Reading
 EXACT_TITLE = 30.0
 LITERAL = 8.0
 PERIOD = 3.0
-LEARNT = 3.0
+LEARNT = 4.0
 _LITERAL_WORD = 1.0
 _SAME_CASE = 0.5
 _FOLDER = 1.5

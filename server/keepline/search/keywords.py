@@ -10,11 +10,12 @@ from keepline.search.words import Word
 from keepline.store.index import Entry, Index, Sieve, State
 
 SHARE_FOUND = "share of the question"
+IN_TITLE = "words in the title"
 
 _MOST_REPAIRS = 6
 _MOST_NOTES_FITTED = _MOST_WORDS_FITTED = 10_000
 # How many times a word counts in the title and in the summary, against once in the body.
-_IN_TITLE, _IN_SUMMARY = 2.5, 1.5
+_TITLE_COUNT, _SUMMARY_COUNT = 2.5, 1.5
 
 
 class _Sought(NamedTuple):
@@ -66,7 +67,7 @@ class Keywords:
             for term, worth in gains:
                 if term in text:
                     is_in_summary = term in summary
-                    count = _IN_TITLE * (term in title) + _IN_SUMMARY * is_in_summary + body.count(term)
+                    count = _TITLE_COUNT * (term in title) + _SUMMARY_COUNT * is_in_summary + body.count(term)
                     found += worth
                     in_summary += worth * is_in_summary
                     frequency += worth * count / (count + saturation)
@@ -88,7 +89,7 @@ class Keywords:
             SHARE_FOUND: found / self._total,
             "words found": found * scale,
             "word frequency": frequency * scale,
-            "words in the title": in_title * scale,
+            IN_TITLE: in_title * scale,
             "words in the summary": in_summary * scale,
             "share of the title": title_words / max(title_length, title_words, 1),
             "number of words": math.log1p(words),

@@ -26,11 +26,15 @@ def familiarity(tables: Tables, rows: Collection[int], reading: Reading) -> dict
         return {}
     masses = _hashes(reading)
     total = sum(masses.values()) or 1.0
-    shares: dict[int, float] = {}
+    matched: dict[int, list[tuple[float, int]]] = {}
     for row, term, reads in learnt:
         if term in masses:
-            shares[row] = shares.get(row, 0.0) + masses[term] / total * (min(reads, _MOST_READS) / _MOST_READS) ** 0.5
-    return shares
+            matched.setdefault(row, []).append((masses[term] / total, min(reads, _MOST_READS)))
+    # The share counts twice over, since one word in common does not make two questions alike.
+    return {
+        row: sum(share for share, _ in terms) * sum(share * (reads / _MOST_READS) ** 0.5 for share, reads in terms)
+        for row, terms in matched.items()
+    }
 
 
 def _hashes(reading: Reading) -> dict[int, float]:

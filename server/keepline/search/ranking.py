@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from keepline.model import Note
-from keepline.search.keywords import SHARE_FOUND
+from keepline.search.keywords import IN_TITLE, SHARE_FOUND
 
 KEYWORDS_ONLY = "keywords"
 RIVALS = 4  # the gate compares this many candidates, however many are asked for
 _MARGIN_AFTER_CONFIDENT = 0.7
-_MOST_WORDS = 0.6  # a note with this share of the question is worth a line, whatever else speaks against it
 
 Features = Mapping[str, float]
 
@@ -62,8 +61,7 @@ def gate(candidates: Sequence[Candidate], weights: Weights, limit: int) -> list[
     """The hits among candidates that are sorted best first. No confident hit stands behind a weak one."""
     if not candidates:
         return []
-    has_most_words = candidates[0].features[SHARE_FOUND] >= _MOST_WORDS
-    if not has_most_words and weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
+    if not _is_plain_match(candidates[0].features) and weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
         granted = [candidate for candidate in candidates if candidate.grant]
         return [_hit(candidate, weights, weak=candidate.grant is Grant.WEAK) for candidate in granted[:limit]]
     hits: list[Hit] = []
@@ -85,6 +83,11 @@ def gate_features(candidates: Sequence[Candidate], place: int) -> Features:
     candidate, best = candidates[place], candidates[0].score
     share = math.exp(candidate.score - best) / sum([math.exp(rival.score - best) for rival in candidates[:RIVALS]])
     return {**candidate.features, "constant": 1.0, "lead": share, "behind the best": best - candidate.score}
+
+
+def _is_plain_match(features: Features) -> bool:
+    """Half the question, or a third with a word in the title: a person would expect to see it, whatever the odds."""
+    return features[SHARE_FOUND] >= (0.35 if features[IN_TITLE] >= 0.3 else 0.5)
 
 
 def _hit(candidate: Candidate, weights: Weights, *, weak: bool) -> Hit:

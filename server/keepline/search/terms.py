@@ -73,7 +73,7 @@ def in_title(term: str) -> str:
     return "^" + term
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _tokens(chunk: str) -> tuple[Token, ...]:
     if found := _TOKEN.findall(chunk):
         return tuple(map(_token, found))
