@@ -1,6 +1,6 @@
 """Fits the weights that rank and gate hits, and prints figures cross-validated by workspace.
 
-    python benchmarks/search_fit.py [--model] [--write]
+    python benchmarks/search_fit.py [--model] [--locomo locomo10.json] [--write]
 
 Without --model it fits keyword search; with it, the installed model. Needs scipy and scikit-learn.
 """
@@ -44,7 +44,7 @@ GATE_ONLY = (
 # The gate is set to these shares on the data that it is fitted on, well above what is promised of unseen data.
 OFF_TOPIC_SILENT = {"keywords": 0.97, "model": 0.965}
 ON_TOPIC_UNSURE = 0.85
-MARGIN = 5.0
+MARGIN = 6.5
 STRAYS_PER_STORE = 50
 
 
@@ -61,6 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", action="store_true", help="fit for the installed model")
     parser.add_argument("--write", action="store_true", help="store the weights in the package")
+    parser.add_argument("--locomo", type=Path, help="also fit on the first five conversations of LoCoMo")
     options = parser.parse_args()
     semantic, name = None, ranking.KEYWORDS_ONLY
     if options.model:
@@ -71,6 +72,8 @@ def main() -> None:
         if options.write:
             write_centre(name, semantic)
     cases = list(collect(semantic))
+    if options.locomo:
+        cases += collect_locomo(options.locomo, semantic)
     cross_validate(cases)
     if options.write:
         write(name, fit(cases))
@@ -94,6 +97,14 @@ def collect(semantic: Semantic | None) -> Iterator[Case]:
         add(store, search_data.padding(kind, count))
         for workspace in workspaces:
             yield from ask(store, workspace, semantic, f"all + {count} {kind}" if count else "all", choose)
+
+
+def collect_locomo(path: Path, semantic: Semantic | None) -> Iterator[Case]:
+    """One-line notes about people, whose titles say nothing. The other five conversations are left for scoring."""
+    for workspace in search_data.load(path)[:5]:
+        workspace = workspace._replace(name=f"locomo-{workspace.name}")
+        cases = ask(Store(None, "workspace"), workspace, semantic, "locomo", random.Random(0))
+        yield from (case for case in cases if case.query.relevant or case.is_stray)
 
 
 def add(store: Store, notes: dict[str, Fields]) -> None:
@@ -232,7 +243,7 @@ def cross_validate(cases: Sequence[Case]) -> None:
         weights = fit([case for case, other in zip(cases, folds, strict=True) if other != fold])
         for case, other in zip(cases, folds, strict=True):
             if other == fold:
-                label = "strays" if case.is_stray else "faq" if fold == "faq" else f"notes: {case.size}"
+                label = "strays" if case.is_stray else fold if fold in ("faq", "locomo") else f"notes: {case.size}"
                 groups.setdefault(label, []).append(outcome(case, weights))
     for label, outcomes in groups.items():
         print(line(label, figures(outcomes)))
