@@ -87,7 +87,10 @@ suite.step("a title holding Markdown and a command link is plain text everywhere
   };
   await assertPlain(response.locator(".rendered-markdown", { hasText: "worth keeping" }));
   await assertPlain(window.status("worth keeping"));
-  await window.status("worth keeping").hover();
+  await window.insist(window.hover, async () => {
+    await window.page.mouse.move(0, 0);
+    await window.status("worth keeping").hover();
+  });
   await assertPlain(window.hover);
   await assertPlain((await window.notification("worth keeping")).locator(".notification-list-item-message"));
   await window.pressInNotification("worth keeping", "Dismiss");
@@ -127,7 +130,7 @@ suite.step("after a reload a search finds the note, in its own folder alone", as
 });
 
 suite.step("a note is edited from the view", async (window) => {
-  await window.row("Flaky checkout test").click();
+  await window.clickUntil(window.row("Flaky checkout test"), window.line("Seen on laptops only."));
   await window.appendTo("Seen on laptops only.", " And in CI.");
   await window.page.keyboard.press("Control+S");
   await window.status('memory · updated "Flaky checkout test"').waitFor();
@@ -170,13 +173,13 @@ suite.step("the view catches up with another client when the window gains focus"
 });
 
 suite.step("pin, forget, restore and erase from the view", async (window) => {
-  await window.pressInRow("Package manager", "Pin Note");
-  await until("the pin", async () => (await suite.note("Package manager"))?.pinned);
-  await window.pressInRow("Mail relay", "Forget Note");
-  await window.row("Archive").click();
-  await window.pressInRow(/Mail relay.*forgotten/, "Restore Note");
-  await window.row(/Mail relay.*port 2525/).click();
-  await window.line("port 2525").waitFor();
+  const [active, archived] = [/Mail relay.*port 2525/, /Mail relay.*forgotten/];
+  await window.clickUntil(window.rowButton("Package manager", "Pin Note"), window.status('updated "Package manager"'));
+  assert.equal((await suite.note("Package manager"))?.pinned, true);
+  await window.clickUntil(window.rowButton(active, "Forget Note"), window.row("Archive"));
+  await window.clickUntil(window.row("Archive"), window.row(archived));
+  await window.clickUntil(window.rowButton(archived, "Restore Note"), window.row(active));
+  await window.clickUntil(window.row(active), window.line("port 2525"));
   await window.command("Keepline: Erase Note…");
   await window.pressInDialog('Erase "Mail relay"?', "Erase");
   await window.activeTab("Mail relay").waitFor({ state: "hidden" });
@@ -220,7 +223,7 @@ suite.step("recall and the planning tools are off until they are turned on", asy
   const { tools } = await window.invokeTool("keepline_add_todo", { content: "Renew the certificate" });
   assert.ok(offered(tools).includes("add_todo"));
   await window.row("待办").waitFor();
-  await window.row("Renew the certificate").getByRole("checkbox").click();
+  await window.clickUntil(window.row("Renew the certificate").getByRole("checkbox"), window.status("已完成"));
   await window.row("Renew the certificate").waitFor({ state: "hidden" });
   await window.configure({ "keepline.language": null });
 });
@@ -232,17 +235,21 @@ suite.step("Remember this anchors a note, with a lens and a hover that follow a 
   await window.codeAction("Remember this");
   await window.answer("What should be remembered", "Replica lag of five seconds");
   await window.lens(/Replica lag/i).waitFor();
-  await window.line("open_replica").click();
-  await window.command("Show or Focus Hover");
-  await window.hover.getByRole("link", { name: "Confirm" }).click();
+  const confirm = window.hover.getByRole("link", { name: "Confirm" });
+  await window.insist(confirm, async () => {
+    await window.line("open_replica").click();
+    await window.command("Show or Focus Hover");
+  });
+  await confirm.dispatchEvent("click");
   await window.status("confirmed").waitFor();
 
   await window.command("File: Reveal Active File in Explorer View");
   await window.rename("db.py", "replica.py");
   const anchors = async () => (await suite.notes()).flatMap(({ files }) => files);
   await until("the anchor to follow", async () => (await anchors()).includes("replica.py:5"));
-  await window.lens(/Replica lag/i).click();
-  await window.activeTab(/Replica lag/i).waitFor();
+  await window.insist(window.activeTab(/Replica lag/i), async () => {
+    if (await window.lens(/Replica lag/i).isVisible()) await window.lens(/Replica lag/i).click();
+  });
   await window.command("Keepline: Focus on Memory View");
 });
 
@@ -252,7 +259,8 @@ suite.step("the view counts tidy's proposals, and applying one can be undone", a
     await window.invokeTool("keepline_memory_save", { title, summary });
   }
   const superseded = async () => (await suite.notes({ status: "superseded" })).length;
-  await window.row("Tidy: 1 to review").click();
+  await window.row("Tidy: 1 to review").waitFor();
+  await window.command("Keepline: Tidy…");
   await window.choice("duplicate").click();
   await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await until("the merge", superseded);

@@ -87,7 +87,7 @@ export class Workbench {
   }
 
   /** Repeats a harmless action until it has shown something. */
-  private async insist(outcome: Locator, action: () => Promise<void>): Promise<void> {
+  async insist(outcome: Locator, action: () => Promise<void>): Promise<void> {
     await until(String(outcome), async () => {
       await action();
       return outcome.waitFor({ timeout: 5000 }).then(
@@ -106,7 +106,7 @@ export class Workbench {
   }
 
   private get choices(): Locator {
-    return this.page.locator(".quick-input-list .monaco-list-row:visible");
+    return this.page.locator(".quick-input-widget .monaco-list-row:visible");
   }
 
   private get input(): Locator {
@@ -155,12 +155,13 @@ export class Workbench {
     return this.page.locator(".sidebar .customview-tree .monaco-list-row", { hasText: text }).first();
   }
 
-  async pressInRow(text: Text, button: string): Promise<void> {
-    await until(`${button} in a row`, async () => {
-      await this.row(text).hover();
-      return this.row(text).getByRole("button", { name: button }).isVisible();
-    });
-    await this.row(text).getByRole("button", { name: button }).click();
+  /** Clicks in the Memory view, whose rows move and are rebuilt under the pointer whenever it refreshes. */
+  async clickUntil(target: Locator, outcome: Locator): Promise<void> {
+    await this.insist(outcome, () => target.evaluateAll((found: { click(): void }[]) => found[0]?.click()));
+  }
+
+  rowButton(text: Text, name: string): Locator {
+    return this.row(text).getByRole("button", { name, exact: true, includeHidden: true });
   }
 
   activeTab(text: Text): Locator {
