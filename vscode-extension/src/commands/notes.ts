@@ -12,13 +12,15 @@ import { scopeName, t } from "../wording";
 import { selectionAnchor } from "./remember";
 import { pickNote } from "./search";
 
+type Given = (Target | vscode.Uri | null | undefined)[];
+
 export function registerNoteCommands(app: App): void {
-  const onNote = (action: (target: Target) => Promise<unknown>) => async (given?: Partial<Target>) => {
-    const target = given?.id
-      ? { id: given.id, workspace: given.workspace }
-      : (noteAt(vscode.window.activeTextEditor?.document.uri) ?? (await pickNote(app)));
-    if (target) await action(target);
-  };
+  const onNote =
+    (action: (target: Target) => Promise<unknown>) =>
+    async (...given: Given) => {
+      const target = await meantNote(app, given);
+      if (target) await action(target);
+    };
   app.register({
     open: onNote((target) => open(app, target)),
     history: onNote((target) => showHistory(app, target)),
@@ -33,6 +35,14 @@ export function registerNoteCommands(app: App): void {
     eraseAll: () => eraseAll(app),
     openAnchor,
   });
+}
+
+async function meantNote(app: App, given: Given): Promise<Target | undefined> {
+  if (given.length === 0) return noteAt(vscode.window.activeTextEditor?.document.uri) ?? pickNote(app);
+  const [first] = given;
+  if (first instanceof vscode.Uri) return noteAt(first);
+  // A row that is clicked while the view refreshes arrives empty, and no other note may stand in for it.
+  return first ? { id: first.id, workspace: first.workspace } : undefined;
 }
 
 async function open(app: App, target: Target): Promise<void> {

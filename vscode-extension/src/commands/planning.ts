@@ -9,7 +9,7 @@ export function registerPlanningCommands(app: App): void {
   app.register({
     digest: () => digest(app),
     addTodo: () => addTodo(app, undefined),
-    addTodoForNote: (note: Target) => addTodo(app, note.id),
+    addTodoForNote: (note?: Target) => note && addTodo(app, note.id),
     completeTodo: () => completeTodo(app),
   });
 }

@@ -8,6 +8,8 @@ import { clip, commandLink, fileName, literal, plain } from "../text";
 import { scopeName, t } from "../wording";
 
 type Waiting = Suggestion & InWorkspace;
+/** A row that is clicked while the view refreshes arrives empty. */
+type Given = (SuggestionTarget | undefined)[];
 
 /** Shows each waiting suggestion, of any folder, as a status-bar item and once as a toast. Neither takes focus. */
 export class Suggestions implements vscode.Disposable {
@@ -26,9 +28,9 @@ export class Suggestions implements vscode.Disposable {
       app.server.onDidCallTool(({ row, suggestionId }) => (suggestionId ? app.status.clear() : app.status.show(row))),
     );
     app.register({
-      keep: (target?: SuggestionTarget) => this.on(target, (chosen) => this.keep(chosen)),
-      dismiss: (target?: SuggestionTarget) => this.on(target, (chosen) => app.act("memory_dismiss", chosen)),
-      readDraft: (target?: SuggestionTarget) => this.on(target, (chosen) => this.read(chosen)),
+      keep: (...given: Given) => this.on(given, (chosen) => this.keep(chosen)),
+      dismiss: (...given: Given) => this.on(given, (chosen) => app.act("memory_dismiss", chosen)),
+      readDraft: (...given: Given) => this.on(given, (chosen) => this.read(chosen)),
     });
   }
 
@@ -37,8 +39,8 @@ export class Suggestions implements vscode.Disposable {
   }
 
   /** From the palette a command has no argument, and means the suggestion in the status bar. */
-  private async on(given: SuggestionTarget | undefined, action: (target: SuggestionTarget) => Promise<unknown>) {
-    const target = given?.suggestionId ? given : this.waiting[0];
+  private async on(given: Given, action: (target: SuggestionTarget) => Promise<unknown>) {
+    const target = given.length === 0 ? this.waiting[0] : given[0];
     if (target) await action(targetOf(target));
   }
 

@@ -153,7 +153,7 @@ suite.step("saving doesn't overwrite a change made elsewhere, unless the user sa
 });
 
 suite.step("history is a diff, and restoring a version reloads the open note", async (window) => {
-  await window.command("Keepline: Show Note History");
+  await window.page.locator(".editor-actions").getByRole("button", { name: "Show Note History" }).click();
   await window.choice("Version 3").click();
   await window.line("Seen on tablets only.").waitFor();
   await window.pressInNotification("Version 3 is on the left", "Restore It");
@@ -168,7 +168,8 @@ suite.step("the view catches up with another client when the window gains focus"
     await window.refocus();
     return window.row("Mail relay").isVisible();
   });
-  await window.status('worth keeping: "Seed data"').click();
+  await window.status('worth keeping: "Seed data"').waitFor();
+  await window.command("Keepline: Keep the Suggestion");
   await window.status('memory · saved "Seed data"').waitFor();
 });
 

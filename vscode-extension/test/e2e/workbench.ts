@@ -157,6 +157,7 @@ export class Workbench {
 
   /** Clicks in the Memory view, whose rows move and are rebuilt under the pointer whenever it refreshes. */
   async clickUntil(target: Locator, outcome: Locator): Promise<void> {
+    await target.waitFor({ state: "attached" });
     await this.insist(outcome, () => target.evaluateAll((found: { click(): void }[]) => found[0]?.click()));
   }
 
