@@ -42,10 +42,12 @@ GATE_ONLY = (
     *("everyday question", "everyday note", "English note, other question", "English question, other note"),
 )
 # The gate is set to these shares on the data that it is fitted on, well above what is promised of unseen data.
-OFF_TOPIC_SILENT = {"keywords": 0.97, "model": 0.965}
+OFF_TOPIC_SILENT = {"keywords": 0.97, "model": 0.975}
 ON_TOPIC_UNSURE = 0.85
 MARGIN = 6.5
 STRAYS_PER_STORE = 50
+# A project query is asked in ten stores and a LoCoMo question in one, so the latter is counted several times.
+LOCOMO_WEIGHT = 4
 
 
 class Case(NamedTuple):
@@ -73,7 +75,7 @@ def main() -> None:
             write_centre(name, semantic)
     cases = list(collect(semantic))
     if options.locomo:
-        cases += collect_locomo(options.locomo, semantic)
+        cases += list(collect_locomo(options.locomo, semantic)) * (LOCOMO_WEIGHT if semantic else 1)
     cross_validate(cases)
     if options.write:
         write(name, fit(cases))

@@ -10,7 +10,7 @@ from keepline import clock
 from keepline.store import schema
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*"))
-COMPUTED = ("importance", "exported")
+COMPUTED = {"importance"}
 
 
 def assert_holds(now, then):

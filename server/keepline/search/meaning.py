@@ -18,6 +18,7 @@ from keepline.store.tables import Tables
 CENTRES = Path(__file__).with_name("centres.json")
 
 _CANDIDATES = 10
+_PRIOR_NOTES = 4  # in a store of few notes, what they share is mostly taken to be the everyday
 # A note is judged by its opening, unless a later passage is nearer by this much: a long body has many chances.
 _LATER_PASSAGE = 0.025
 # While notes wait for their vectors, a search embeds this many of the newest, and of its keyword candidates.
@@ -48,6 +49,11 @@ class Meaning:
         best, best_particular = np.maximum.reduceat(cosines, starts), np.maximum.reduceat(particulars, starts)
         overall = np.maximum(cosines[openings], best - _LATER_PASSAGE)
         nearest = np.argsort(-overall)[:_CANDIDATES].tolist()
+        # What all of a store's notes share, such as the project's name, says nothing about which one is meant.
+        shared = (passages[openings].sum(axis=0) + _PRIOR_NOTES * self._centre) / (len(openings) + _PRIOR_NOTES)
+        apart = np.maximum.reduceat(unit(passages - shared) @ unit(self._vector[None] - shared)[0], starts)
+        typicality = passages[openings] @ shared
+        typicality -= typicality.mean()
         of_question = {
             "meaning of the runners-up": float(best_particular[nearest[1:] or nearest].mean()),
             "everyday question": float(self._vector @ self._centre),
@@ -59,6 +65,8 @@ class Meaning:
                 "meaning of the note": float(overall[at]),
                 "meaning of the best passage": float(best[at]),
                 "meaning beyond the everyday": float(best_particular[at]),
+                "meaning beyond its rivals": float(apart[at]),
+                "unlike its rivals": -float(typicality[at]),
                 "everyday note": float(passages[openings[at]] @ self._centre),
                 **of_question,
             }
