@@ -28,7 +28,7 @@ def find(context: Context, question: Question) -> list[Hit]:
     if semantic and one_shot and stores and semantic.load():
         semantic.catch_up(stores)
     hits = engine.search(stores, question._replace(folder=context.subfolder), semantic)
-    if semantic and not one_shot:
+    if semantic and not one_shot and (not semantic.loaded or semantic.unembedded(stores)):
         semantic.wake(stores)  # afterwards, so that loading the model does not slow this reply
     return hits
 
