@@ -24,6 +24,7 @@ async def editor(request, project):
     client.sent = {"keepline/row": [], "keepline/suggestion": [], "keepline/changed": []}
     for method, received in client.sent.items():
         client.feature(method)(lambda params, received=received: received.append(params))
+    client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: None)
     await client.start_io(*KEEPLINE, "lsp", env=dict(os.environ))
     client.started = await client.initialize_session(
         types.InitializeParams(
