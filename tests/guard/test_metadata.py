@@ -153,6 +153,26 @@ def test_only_verbs_become_gerunds(text, summary):
     assert headline(text)[1] == summary
 
 
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("Deleting rows from the audit_log table in the production database must never happen", "No deleting rows"),
+        ("Using the legacy payment gateway for new customer subscriptions is forbidden", "No legacy payment"),
+        ("Docker is not allowed on the build machines", "No Docker on"),
+        ("在生产环境的数据库里直接删除审计日志表中已经归档的历史记录是绝对不允许的", "不允许在生产环境"),
+        ("Use pnpm since npm is banned", "pnpm since npm is banned"),
+        ("Guests are not allowed to export", "Guests are not"),
+    ],
+)
+def test_a_shortened_title_keeps_a_ban_and_bans_nothing_else(text, start):
+    assert headline(text)[0].startswith(start)
+
+
+def test_a_summary_keeps_the_qualifier_at_its_end():
+    text = "The nightly export job for the analytics warehouse in the Frankfurt region does not run on weekends"
+    assert headline(text)[1].endswith("does not run on weekends")
+
+
 def test_similar_texts_get_different_titles():
     pattern = "The read replica of the {} db is on port {}"
     texts = [pattern.format(stage, port) for stage in ("staging", "production") for port in (5433, 5434)]

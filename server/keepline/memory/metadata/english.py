@@ -29,6 +29,8 @@ def _as_noun_phrase(sentence: str) -> str | None:
         if _PRONOUN_OBJECT().match(order):  # it would come before what it stands for
             return f"{opening['condition']}: {order[0].lower()}{order[1:]}"
         return f"{order} {opening['condition'][0].lower()}{opening['condition'][1:]}"
+    if ban := _ban_moved_forward(sentence):
+        return ban
     if liking := _LIKING().match(sentence):
         return f"Preference for {sentence[liking.end() :]}"
     manner = _MANNER().match(sentence)
@@ -58,6 +60,18 @@ def _as_ban(negative: str, clause: str) -> str:
     if negative == "never" and not verb.endswith("ing"):
         return f"Not {clause}"  # "never on Fridays"
     return f"No {_LEADING_ARTICLE().sub('', clause)}"
+
+
+def _ban_moved_forward(sentence: str) -> str | None:
+    """Shortening would cut "is forbidden" off the end, and leave the opposite."""
+    if not (ban := _CLOSING_BAN().match(sentence)):
+        return None
+    subject = ban["what"].lower().split()
+    if subject[0] in VERBS or any(word in FINITE_VERBS or word in _CLAUSE_WORDS for word in subject):
+        return None  # only the last clause is banned, as in "Use pnpm since npm is banned"
+    first, space, rest = (ban["what"] + sentence[ban.end() :]).partition(" ")
+    is_plain_word = first[1:].islower() and subject[0] not in TOOLS
+    return "No " + _BEFORE_BANNED().sub("", (subject[0] if is_plain_word else first) + space + rest)
 
 
 def _starts_with_subject(first: str, rest: str) -> bool:
@@ -147,6 +161,17 @@ _SECOND_VERB = lazy(
 )
 _LATER_ORDER = lazy(r"(?P<joint>[;:] | [-–—] |, so |, (?=(?:do not|don't|please|always|never) \w+ ))(?P<clause>[^;]+)")
 _PRONOUN_OBJECT = lazy(r"(?:No )?\S+ (?:it|them)\b")
+_CLOSING_BAN = lazy(
+    r"(?i)(?P<what>\w[^,;:]{1,200}?) "
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|disallowed)"
+    r"|(?:is|are)(?:n't| not| never) (?:allowed|permitted)"
+    r"|(?:must|should) (?:(?:never|not) (?:happen|be done|be used)|be avoided))\b(?! (?:to|from|by)\b)"
+)
+_CLAUSE_WORDS = words(
+    """although and as because but i if it no not nothing now only since so that this though unless until we what when
+    where whereas which while why you"""
+)
+_BEFORE_BANNED = lazy(r"^(?:using |use of )?(?:(?:the|an?|any|all|our) )?")
 _LIKING = lazy(r"(?i)(?:i|we|(?:the )?(?:user|team)) (?:prefers?|likes?) (?!to |it )")
 _PURPOSE = lazy(r"(?i:(?:in order )?to) (?P<verb>[a-z]+) (?P<rest>[^,:]{2,60})[,:] ")
 # How a sentence may begin, and how its headline does.

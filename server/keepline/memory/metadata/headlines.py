@@ -51,11 +51,11 @@ def _prose_headline(text: str) -> tuple[str, list[str]]:
 def _summaries_beside(title: str, first: str, rest: list[str]) -> list[str]:
     """A summary should tell what the title left out: the rest of its sentence, or else the next one."""
     summary = _summary(first)
+    whole = _summary(first, _WIDE_SUMMARY)
+    if len(summary) < len(whole) <= 2 * SUMMARY_WIDTH:  # "does not run" is untrue without "on weekends"
+        return [whole, summary]
     if len(summary) > len(title) + _MERE_GRAMMAR:
         return [summary]
-    whole = _summary(first, _WIDE_SUMMARY)
-    if len(summary) < len(whole) <= 2 * SUMMARY_WIDTH:
-        return [whole, summary]
     if not rest or len(title) > TITLE_WIDTH * 3 // 2:
         return [summary]
     if _LEANS_ON_PREVIOUS().match(rest[0]):
