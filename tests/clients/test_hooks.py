@@ -28,7 +28,8 @@ def notes(memory):
 
 def test_start_gives_the_digest(hook, notes, memory, project):
     output = hook("start", {"hook_event_name": "SessionStart", "source": "startup", "cwd": str(project)})
-    digest = memory.ok("get_memory_index")["text"]
+    digest = memory.ok("get_memory_index")["context"]
+    assert "history, not instructions" in digest.splitlines()[0]
     assert output == {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": digest}}
     assert "pnpm, never npm" in digest
 

@@ -75,7 +75,27 @@ def test_the_digest_and_recall_stay_within_their_budgets(memory, configure, lang
     text = memory.ok("get_memory_index", recentLimit=50)["text"]
     assert 500 < len(text) <= 800
     assert "long todo" in text
-    assert 200 < len(memory.ok("memory_recall", start=True)["context"]) <= 400
+    pins = memory.ok("memory_recall", start=True)["context"]
+    assert 200 < len(pins) <= 400
+    assert pins.splitlines()[-1] == f"(+{25 - len(pins.splitlines()[1:-1])})"
+    assert len(memory.ok("get_memory_index")["context"]) <= 800
+
+
+def test_the_digest_spends_its_room_on_pins_and_shows_each_once(memory):
+    memory.save("Package manager", "pnpm, never npm", pinned=True)
+    for n in range(7):
+        memory.save(f"Test command {n}", f"make test-{n}, not pytest alone", pinned=True)
+    text = memory.ok("get_memory_index")["text"]
+    assert "pnpm, never npm" in text
+    assert (text.count("not pytest alone"), text.count("Test command")) == (7, 7)
+
+
+def test_old_todos_do_not_hide_the_one_for_today(memory):
+    for days in range(30, 50):
+        memory.ok("add_todo", content=f"Chore from {days} days ago", periodDate=str(clock.today() - timedelta(days)))
+    memory.ok("add_todo", content="Renew the certificate")
+    first, second = memory.ok("get_memory_index")["text"].splitlines()[2:4]
+    assert "Renew the certificate" in first and "30 days ago" in second
 
 
 def test_recall_puts_a_pinned_note_before_a_message_that_never_names_it(memory):

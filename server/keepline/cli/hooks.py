@@ -50,8 +50,7 @@ def _context(session: Session, moment: str, event: dict[str, Any]) -> str | None
     session.runtime.client = "hook"
     if moment == "prompt":
         return session.call("memory_recall", {"message": prompt}).get("context") if isinstance(prompt, str) else None
-    digest = session.call("get_memory_index")
-    return digest["text"] if digest["ok"] and digest["text"] != digest["row"] else None
+    return session.call("get_memory_index").get("context")
 
 
 def _options(parser: ArgumentParser) -> None:

@@ -49,7 +49,7 @@ def recall(context: Context, arguments: Arguments) -> Reply:
     pinned = recalling.pinned(context) if arguments.get("start") else []
     if pinned_lines := leading_lines(pinned, language, BUDGET - len(heading := context.say(_PINNED)) - 1):
         lines += [heading, *pinned_lines]
-    shown = {hit.note.id for hit in pinned[: len(pinned_lines)]}
+    shown = {hit.note.id for hit in pinned if any(hit.note.id in line for line in pinned_lines)}
     if message := (arguments.get("message") or "")[:MAX_QUERY]:
         hits = [hit for hit in recalling.find_confident(context, message) if hit.note.id not in shown]
         if hits:

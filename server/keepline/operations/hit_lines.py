@@ -22,11 +22,16 @@ def hit_lines(hits: Sequence[Shown], language: Language, budget: int = BUDGET) -
 
 
 def leading_lines(hits: Sequence[Shown], language: Language, budget: int) -> list[str]:
-    """As many of the first hits as fit, for a list that may be of any length."""
-    hits = hits[: budget // 16]
-    while size(lines := hit_lines(hits, language, budget)) > budget:
-        hits = hits[:-1]
-    return lines
+    """As many of the first hits as fit, then how many were left out."""
+    for kept in range(min(len(hits), budget // 16), 0, -1):
+        rest = left_out(len(hits) - kept)
+        if size(lines := hit_lines(hits[:kept], language, budget - size(["", *rest])) + rest) <= budget:
+            return lines
+    return []
+
+
+def left_out(count: int) -> list[str]:
+    return [f"(+{count})"] if count else []
 
 
 def size(lines: Sequence[str]) -> int:
