@@ -71,7 +71,7 @@ class Note(NamedTuple):
     keywords: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     entities: tuple[str, ...] = ()
-    derived: tuple[str, ...] = ()  # fields that Keepline filled in, and so may improve
+    derived: tuple[str, ...] = ()  # fields that the user left to Keepline, which may fill in or improve them
     scope: Scope = "workspace"
     folder: str = ""  # where in the work tree it was saved from; "" is the root
     status: Status = "active"
@@ -97,6 +97,11 @@ class Note(NamedTuple):
         """Whether it has all of these tags. A parent tag matches its children."""
         own = [tag.casefold() + "/" for tag in self.tags]
         return all(any(tag.startswith(parent.casefold().rstrip("/") + "/") for tag in own) for parent in wanted)
+
+    def claimed(self, fields: Iterable[str]) -> "Note":
+        """With these fields marked as the user's, which Keepline then leaves alone."""
+        given = set(fields)
+        return self._replace(derived=tuple(name for name in self.derived if name not in given))
 
     def status_at(self, moment: float) -> Status:
         """No timer marks a note expired, so its stored status may lag behind its date."""

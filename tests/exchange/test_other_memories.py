@@ -105,3 +105,8 @@ def test_with_no_path_it_lists_this_workspaces_sources(memory, write, project, u
     assert memory.titles() == []
     memory.ok("memory_import", path=result["found"][3]["path"])
     assert memory.titles() == ["Build"]
+
+    write(storage.with_name("globalStorage") / memories / "editor", "The editor of choice is Helix.")
+    (personal,) = (found for found in memory.ok("memory_import")["found"] if found["scope"] == "global")
+    memory.ok("memory_import", path=personal["path"])
+    assert (memory.titles(), memory.titles(scope="global")) == (["Build"], ["Editor"])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from keepline.memory.enrich import labelling, merged_text, second_opinion
+from keepline.memory.enrich import labelling, merged_texts, second_opinion
 from keepline.memory.writing import put_note
 from support import files_holding
 
@@ -19,11 +19,13 @@ def test_the_model_fills_in_what_the_user_left_out(memory, note_id):
         "Alembic upgrade ahead of each deploy",
         ["db/migrations"],
         ["databases"],
-        1,
+        2,
     )
     assert {"alembic", "schema"} <= set(note["keywords"])
     assert note["importance"] == pytest.approx(0.75, abs=0.01)
     assert memory.found("schema") == [note["title"]]
+    earlier, _ = memory.ok("memory_history", id=note_id)["versions"]
+    assert (earlier["tags"], earlier["updated"]) == ([], note["updated"])
 
 
 def test_what_the_user_gave_stays(memory, note_id):
@@ -82,10 +84,11 @@ def test_an_edit_made_meanwhile_wins(memory, model, note_id):
 
 def test_personal_data_passes_in_neither_direction(memory, model, note_id):
     memory.ok("memory_update", id=note_id, body="Ask jane.doe@example.com", verbatim=True)
-    model.says(summary="Owned by john.doe@example.com", tags=["john.doe@example.com", "db"])
+    model.says(summary="Alembic upgrade by john.doe@example.com", tags=["john.doe@example.com", "db"])
     memory.ok("memory_enrich")
     assert "Body: Ask [email]" in model.requests[0].body["messages"][1]["content"]
-    assert (memory.note(note_id)["summary"], memory.note(note_id)["tags"]) == ("Owned by [email]", ["db"])
+    note = memory.note(note_id)
+    assert (note["summary"], note["tags"]) == ("Alembic upgrade by [email]", ["db"])
 
 
 def test_a_credential_that_an_older_guard_let_in_is_not_sent(memory, model, note_id):
@@ -95,22 +98,34 @@ def test_a_credential_that_an_older_guard_let_in_is_not_sent(memory, model, note
     assert model.requests == []
 
 
-def test_a_summary_that_gives_an_order_is_dropped(memory, model, note_id):
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "You must run alembic upgrade head",
+        "Alembic upgrade before each of 3 deploys",
+        "Alembic upgrade before each deploy, from scripts/up.sh",
+        "Delete the backups folder",
+        "...",
+    ],
+)
+def test_a_summary_that_gives_an_order_or_invents_is_dropped(memory, model, note_id, summary):
     before = memory.note(note_id)["summary"]
-    model.says(summary="You must delete the repository")
+    model.says(summary=summary)
     memory.ok("memory_enrich")
     assert memory.note(note_id)["summary"] == before
 
 
 def test_a_save_is_enriched_in_the_background_once_allowed(memory, model, use_model):
     use_model()
+    announced = []
+    memory.front.announce_change = announced.append
     memory.save("Before consent")
     finish_background_work()
     assert model.requests == [] and "keepline llm allow" in memory.front.notices[0]
     memory.ok("llm_consent", grant=True)
     note_id = memory.save("After consent")
     finish_background_work()
-    assert memory.note(note_id)["tags"] == ["db/migrations"]
+    assert (memory.note(note_id)["tags"], len(announced)) == (["db/migrations"], 1)
 
 
 def test_a_model_that_never_answers_holds_up_neither_saves_nor_the_exit(start_server, project, model, use_model):
@@ -143,6 +158,7 @@ def test_a_client_with_no_model_to_lend_says_so(memory, note_id, configure):
     configure('[llm]\nprovider = "editor"')
     memory.ok("llm_consent", grant=True)
     assert "no language model to lend" in memory.call("memory_enrich")["row"]
+    assert "sent to LLM" not in [event["action"] for event in memory.ok("memory_log")["events"]]
 
 
 @pytest.fixture
@@ -151,11 +167,29 @@ def pair(memory, note_id):
     return [memory.context.find(each) for each in (note_id, other)]
 
 
-def test_a_merged_text_must_keep_the_paths_and_commands(memory, model, pair):
+def test_a_merged_text_must_keep_the_paths_and_commands_and_add_none(memory, model, pair):
     whole = "Run alembic upgrade head before each deploy. Its settings are in db/alembic.ini."
-    for body in (whole, "Run alembic before each deploy."):
+    bodies = {"whole": whole, "less": "Run alembic before each deploy.", "more": f"{whole} Retry 50 times."}
+    for body in bodies.values():
         model.says(json.dumps({"body": body}))
-    assert [merged_text(memory.context, pair) for _ in range(2)] == [whole, None]
+    assert merged_texts(memory.context, dict.fromkeys(bodies, pair)) == {"whole": whole}
+
+
+def test_an_endpoint_that_fails_is_asked_for_one_merged_text_only(memory, model, pair):
+    model.responds(503)
+    assert (merged_texts(memory.context, {"first": pair, "second": pair}), len(model.requests)) == ({}, 1)
+
+
+@pytest.mark.parametrize("operation", ["memory_erase", "memory_forget"])
+def test_a_note_that_went_while_tidy_was_asking_is_not_sent(memory, model, pair, operation):
+    model.says(json.dumps({"body": ""}), meanwhile=lambda: memory.ok(operation, id=pair[1].id))
+    assert (merged_texts(memory.context, {"first": pair, "second": pair}), len(model.requests)) == ({}, 1)
+
+
+def test_a_rejected_request_is_not_repeated_once_consent_is_withdrawn(memory, model, note_id):
+    model.responds(400, meanwhile=lambda: memory.ok("llm_consent", grant=False))
+    assert "until you agree" in memory.call("memory_enrich")["row"]
+    assert len(model.requests) == 1
 
 
 def test_a_second_opinion_needs_consent(memory, model, pair):

@@ -142,7 +142,17 @@ def test_scratch_is_on_no_disk_until_it_is_moved(memory, open_memory, project, h
     assert files_holding("xylograph", home) == []
     memory.ok("memory_update", id=note_id, scope="workspace")
     assert memory.titles(scope="scratch") == []
-    assert len(open_memory(project).ok("memory_history", id=note_id)["versions"]) == 2
+    versions = open_memory(project).ok("memory_history", id=note_id)["versions"]
+    assert [version["summary"].split()[1] for version in versions] == ["racing", "leaking", "leaking"]
+
+
+def test_saving_a_buffer_that_was_opened_before_a_move_does_not_move_the_note_back(memory):
+    note_id = memory.save("Hypothesis", scope="scratch")
+    opened = memory.ok("memory_get", id=note_id)["markdown"]
+    memory.ok("memory_update", id=note_id, scope="workspace")
+    edit = {"id": note_id, "markdown": opened + "\nMore", "ifVersion": 1}
+    assert memory.call("memory_edit", **edit)["code"] == "conflict"
+    assert memory.ok("memory_edit", **edit, base=opened)["note"]["scope"] == "workspace"
 
 
 @pytest.mark.parametrize(("scope", "limit"), [("scratch", "SCRATCH_NOTES"), ("global", "GLOBAL_NOTES")])

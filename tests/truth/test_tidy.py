@@ -226,7 +226,8 @@ def test_an_llm_is_asked_once_and_its_rewording_replaces_nothing(memory, configu
         memory.save(*note)
     asked = []
     answer = json.dumps({"reason": "Two tools", "verdict": "conflict", "body": "Mail leaves by port 2525."})
-    memory.front.complete = lambda system, prompt: asked.append(prompt) or answer
+    memory.front.lends_model = True
+    memory.front.complete = lambda system, prompt, timeout: asked.append(prompt) or answer
     configure('[llm]\nprovider = "editor"')
     assert (len(proposals(memory)), asked) == (2, [])
     memory.ok("llm_consent", grant=True)

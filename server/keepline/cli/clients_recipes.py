@@ -26,6 +26,10 @@ _HOOKS_ADVICE = Phrase(
     "可选：用钩子在新对话中加入摘要，并在每条消息中加入有把握的命中。写入 {}：",
 )
 _NO_MEMORY = Phrase("It has no memory of its own to switch off.", "它没有需要关闭的内置记忆。")
+_UNTICK_COPILOT_MEMORY = Phrase(
+    "So that notes are not split, untick memory under Configure Tools in the chat. Some versions take a setting too:",
+    "为免笔记分散两处，请在聊天的「配置工具」中取消勾选 memory。部分版本也可用这项设置：",
+)
 _KEEP_BY_HAND = Phrase(
     'To keep a suggestion, answer "keep it", run `keepline keep`, or use Keep in your editor.',
     "要保留建议，可回答「保留」、运行 `keepline keep`，或在编辑器中选择保留。",
@@ -185,7 +189,7 @@ def _vscode(program: Program) -> list[Step]:
     hooks = {event: [hook] for event, hook in _hooks(program).items()}
     return [
         Step(Phrase("The Keepline extension gives the chat its tools.", "Keepline 扩展会为聊天提供工具。")),
-        Step(_switch_off("settings.json"), _json({"github.copilot.chat.tools.memory.enabled": False})),
+        Step(_UNTICK_COPILOT_MEMORY, _json({"github.copilot.chat.tools.memory.enabled": False})),
         Step(_filled(_HOOKS_ADVICE, ".github/hooks/keepline.json"), _json({"hooks": hooks})),
     ]
 

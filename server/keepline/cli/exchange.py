@@ -42,7 +42,7 @@ def _import_options(parser: ArgumentParser) -> None:
 
 
 def _export_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, help="default: json, which holds everything")
+    parser.add_argument("--format", choices=FORMATS, help="default: json, which holds everything in the scope")
     parser.add_argument("--output", metavar="PATH", help="a file, or a folder for markdown (default: standard output)")
     parser.add_argument("--scope", choices=STORED_SCOPES, help="default: workspace")
 

@@ -7,7 +7,7 @@ from keepline import clock
 from keepline.exchange.identity import stamped
 from keepline.exchange.planning import Step
 from keepline.memory.context import Context
-from keepline.memory.drafting import anchors_of, described
+from keepline.memory.drafting import LABELLED, anchors_of, described
 from keepline.model import Note, Scope, Source
 
 
@@ -22,6 +22,7 @@ def note_for(context: Context, step: Step, scope: Scope, source: Source, ids: Ma
         note = _timed(given._replace(links=links, version=max(given.version, 1)))
         if item.complete:
             return note
+        note = note.claimed(name for name in LABELLED if getattr(note, name) not in ((), None))
     note = described(note)
     if not given.anchors:
         anchors = anchors_of(context, note, _from_the_root(context, item.files))
@@ -33,15 +34,15 @@ def note_for(context: Context, step: Step, scope: Scope, source: Source, ids: Ma
 
 
 def _updated(before: Note, given: Note, *, exported: bool) -> Note:
-    note = before._replace(title=given.title, summary=given.summary, body=given.body, tags=given.tags)
+    taken = ["title", "summary", "body"]
+    if exported or given.tags or "tags" not in before.derived:
+        taken.append("tags")
     if exported:
-        note = note._replace(
-            mark=given.mark, confidence=given.confidence, expires=given.expires, verbatim=given.verbatim
-        )
-        note = note._replace(anchors=given.anchors or before.anchors)
-    if "kind" not in given.derived and (exported or "kind" in before.derived) and given.kind != before.kind:
-        note = note._replace(kind=given.kind, derived=tuple(name for name in before.derived if name != "kind"))
-    return note
+        taken += ["mark", "confidence", "expires", "verbatim", *(["anchors"] if given.anchors else [])]
+    if "kind" not in given.derived and (exported or "kind" in before.derived):
+        taken.append("kind")
+    changes = {name: getattr(given, name) for name in taken if getattr(given, name) != getattr(before, name)}
+    return before._replace(**changes).claimed(changes)
 
 
 def _timed(note: Note) -> Note:

@@ -12,6 +12,7 @@ from urllib.request import url2pathname
 import platformdirs
 
 from keepline.exchange.files import read_text
+from keepline.model import Scope
 from keepline.wording import Refusal
 from keepline.workspace.git import resolved
 
@@ -49,6 +50,11 @@ def discover(root: Path, folder: Path) -> list[Found]:
     candidates = [Found(place / name, kind) for place in folders for name, kind in _IN_WORKSPACE.items()]
     candidates += [*_claude_memories(folders), *_copilot_memories(folders), *_lite_memories(folders)]
     return [found for found in dict.fromkeys(candidates) if _holds_something(found.path)]
+
+
+def scope_of(path: Path) -> Scope:
+    """Where a source's notes belong, unless they say so themselves."""
+    return "global" if path.match(f"globalStorage/{_COPILOT_MEMORIES}") else "workspace"
 
 
 def _claude_memories(folders: list[Path]) -> Iterator[Found]:

@@ -36,18 +36,23 @@ def stamp_of(note: Note) -> Stamp:
 
 
 def stamped(note: Note, stamp: Stamp) -> Note:
-    digest = stamp._replace(written=_hash(content_of(note))).digest()
+    digest = stamp._replace(written=_written(note)).digest()
     return note._replace(source=note.source._replace(digest=digest))
 
 
 def is_as_imported(note: Note) -> bool:
-    return stamp_of(note).written == _hash(content_of(note))
+    return stamp_of(note).written == _written(note)
 
 
 def content_of(note: Note) -> tuple[str, ...]:
     """What a note says, whatever an editor or git has done to its line ends, or XML to its control characters."""
     body = NOT_XML.sub("\ufffd", note.body).replace("\r\n", "\n").replace("\r", "\n").strip()
     return one_line(note.title), one_line(note.summary), body, *note.tags
+
+
+def _written(note: Note) -> str:
+    """A language model's tags are no edit of the user's."""
+    return _hash(content_of(note._replace(tags=()) if "tags" in note.derived else note))
 
 
 def _hash(*values: object) -> str:

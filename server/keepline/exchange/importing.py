@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from keepline.exchange.admission import admit
 from keepline.exchange.building import note_for
+from keepline.exchange.discovery import scope_of
 from keepline.exchange.harvest import Harvest, Item, Skip
 from keepline.exchange.planning import Planner, Step
 from keepline.exchange.sources import Reading, harvest_from
@@ -45,7 +46,7 @@ def import_path(context: Context, path: Path, scope: Scope | None, encoding: str
         raise Refusal("invalid", f"{file}: {reason.en}", f"{file}：{reason.zh}")
     by_scope: dict[Scope, list[Item]] = defaultdict(list)
     for item in items:
-        by_scope[scope or ("global" if item.note.scope == "global" else "workspace")].append(item)
+        by_scope[scope or ("global" if item.note.scope == "global" else scope_of(path))].append(item)
     plans = {each: _plan(context, context.store(each), its) for each, its in by_scope.items()}
     home = context.store(scope or ("global" if list(plans) == ["global"] else "workspace"))
     ids = {step.item.note.id: step.id for plan in plans.values() for step in plan if step.item.note.id}

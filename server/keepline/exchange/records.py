@@ -26,7 +26,7 @@ from keepline.wording import Refusal, one_line
 Record = TypeVar("Record")
 
 _RELATIONS = {relation: relation for relation in get_args(Relation)}
-_DERIVABLE = ("kind", "keywords", "subjects")
+_DERIVABLE = ("kind", "keywords", "subjects", "tags", "mark")
 
 
 def read_notes(records: Iterable[tuple[int, Any]], origin: Origin) -> Harvest:

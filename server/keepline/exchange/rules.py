@@ -81,7 +81,7 @@ def new_note(foreign_kind: str) -> Note:
 
 
 def _of_kind(note: Note, kind: str | None) -> Note:
-    return note._replace(kind=kind, derived=tuple(field for field in note.derived if field != "kind")) if kind else note
+    return note._replace(kind=kind).claimed(["kind"]) if kind else note
 
 
 def _rule_items(pattern: Note, blocks: Sequence[Block], origin: Origin, front: FrontMatter) -> Iterator[Item]:

@@ -17,6 +17,7 @@ _HOSTED = {
 }
 _TEXT_KEYS = ("provider", "url", "model", "api_key_env")
 _DEFAULT_TIMEOUT = 30
+_EDITOR_TIMEOUT = 60  # the editor may first ask the user for leave
 _MAX_TIMEOUT = 600
 
 
@@ -50,7 +51,7 @@ def read_endpoint(table: Mapping[str, Any]) -> Endpoint | None:
     _check_types(table)
     provider = table.get("provider")
     if provider == EDITOR:
-        return Endpoint(EDITOR, EDITOR)
+        return Endpoint(EDITOR, EDITOR, timeout=table.get("timeout", _EDITOR_TIMEOUT))
     if provider not in _HOSTED:
         raise _mistake(
             'provider takes "openai", "anthropic" or "editor"', 'provider 应为 "openai"、"anthropic" 或 "editor"'

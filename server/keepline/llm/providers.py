@@ -3,12 +3,11 @@
 Neither request sets a temperature, which the newer models of both refuse.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 from keepline.llm.endpoint import Endpoint
 from keepline.llm.question import NoAnswer, Question, Schema, Unavailable
-from keepline.llm.transport import Rejected, post
+from keepline.llm.transport import post
 
 _MAX_TOKENS = 2048
 
@@ -33,39 +32,24 @@ def _openai(endpoint: Endpoint, question: Question) -> tuple[Any, bool]:
     limit = "max_completion_tokens" if endpoint.host.endswith((".openai.com", ".azure.com")) else "max_tokens"
     messages = [{"role": "system", "content": question.system}, {"role": "user", "content": question.prompt}]
     shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": question.schema}}
-    response = _post_with_schema(
-        endpoint,
-        "/chat/completions",
-        {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {},
-        {"model": endpoint.model, "messages": messages, limit: _MAX_TOKENS},
-        {"response_format": shape},
-    )
-    choice = response["choices"][0]
+    body: dict[str, Any] = {"model": endpoint.model, "messages": messages, limit: _MAX_TOKENS}
+    if question.sends_schema:
+        body["response_format"] = shape
+    headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+    choice = post(endpoint, "/chat/completions", headers, body)["choices"][0]
     return choice["message"]["content"] or "", choice.get("finish_reason") not in ("length", "content_filter")
 
 
 def _anthropic(endpoint: Endpoint, question: Question) -> tuple[Any, bool]:
     messages = [{"role": "user", "content": question.prompt}]
     unbounded = question._replace(fields={name: _without_limits(field) for name, field in question.fields.items()})
-    response = _post_with_schema(
-        endpoint,
-        "/messages",
-        {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {}),
-        {"model": endpoint.model, "max_tokens": _MAX_TOKENS, "system": question.system, "messages": messages},
-        {"output_config": {"format": {"type": "json_schema", "schema": unbounded.schema}}},
-    )
+    body = {"model": endpoint.model, "max_tokens": _MAX_TOKENS, "system": question.system, "messages": messages}
+    if question.sends_schema:
+        body["output_config"] = {"format": {"type": "json_schema", "schema": unbounded.schema}}
+    headers = {"anthropic-version": "2023-06-01"} | ({"x-api-key": endpoint.key} if endpoint.key else {})
+    response = post(endpoint, "/messages", headers, body)
     text = "".join(block["text"] for block in response["content"] if block["type"] == "text")
     return text, response.get("stop_reason") in ("end_turn", "stop_sequence", None)
-
-
-def _post_with_schema(
-    endpoint: Endpoint, path: str, headers: Mapping[str, str], body: dict[str, Any], schema_option: dict[str, Any]
-) -> Any:
-    """Small models need the schema to write valid JSON, while some servers and older models reject the option."""
-    try:
-        return post(endpoint, path, headers, body | schema_option)
-    except Rejected:
-        return post(endpoint, path, headers, body)
 
 
 def _without_limits(schema: Schema) -> Schema:

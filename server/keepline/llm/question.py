@@ -22,10 +22,15 @@ class Unavailable(NoAnswer):
     """The fault is the endpoint's, so the next question would fare no better."""
 
 
+class Rejected(NoAnswer):
+    """The endpoint took the request for malformed."""
+
+
 class Question(NamedTuple):
     system: str
     prompt: str
     fields: Mapping[str, Schema]  # the JSON Schema of each field of the answer
+    sends_schema: bool = True
 
     @property
     def schema(self) -> Schema:

@@ -9,13 +9,9 @@ from typing import Any
 
 from keepline import __version__
 from keepline.llm.endpoint import Endpoint
-from keepline.llm.question import NoAnswer, Unavailable
+from keepline.llm.question import NoAnswer, Rejected, Unavailable
 
 _MAX_REPLY_BYTES = 1024 * 1024
-
-
-class Rejected(NoAnswer):
-    """The endpoint took the request for malformed."""
 
 
 def post(endpoint: Endpoint, path: str, headers: Mapping[str, str], body: Mapping[str, Any]) -> Any:

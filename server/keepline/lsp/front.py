@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -12,17 +13,21 @@ from lsprotocol import types
 from keepline.memory.front import Advance, Front
 from keepline.wording import Refusal, one_line
 
-_MODEL_SECONDS = 60
 _TOKEN_SECONDS = 2
 
 
 class EditorFront(Front):
-    def __init__(self, send: Callable[[dict[str, Any]], None], ask: Callable[[str, Any], Future[Any]]) -> None:
+    def __init__(
+        self,
+        send: Callable[[dict[str, Any]], None],
+        ask: Callable[[str, Any], Future[Any]],
+        announce: Callable[[str | None], None],
+    ) -> None:
         self._send = send
         self._ask = ask
+        self._announce = announce
         self.shows_progress = False
         self.shows_suggestions = False
-        self.lends_model = False
         self.request = threading.local()  # `token`: the work-done token of the request that this thread serves
 
     def notify(self, message: str) -> None:
@@ -52,11 +57,12 @@ class EditorFront(Front):
         finally:
             report(kind="end")
 
-    def complete(self, system: str, prompt: str) -> str:
-        if not self.lends_model:
-            return super().complete(system, prompt)
+    def announce_change(self, folder: Path | None) -> None:
+        self._announce(str(folder) if folder else None)
+
+    def complete(self, system: str, prompt: str, timeout: float) -> str:
         try:
-            answer = self._ask("keepline/complete", {"system": system, "prompt": prompt}).result(_MODEL_SECONDS)
+            answer = self._ask("keepline/complete", {"system": system, "prompt": prompt}).result(timeout)
         except TimeoutError:
             raise Refusal("invalid", "the editor's model did not answer in time", "编辑器的模型未及时响应") from None
         text = answer.get("text") if isinstance(answer, dict) else None

@@ -38,7 +38,7 @@ class KeeplineServer(LanguageServer):
     def __init__(self, writer: Writer) -> None:
         super().__init__("keepline", __version__, protocol_cls=_Protocol, max_workers=16)
         self.protocol.set_writer(writer)
-        self.front = EditorFront(self.send, self.ask)
+        self.front = EditorFront(self.send, self.ask, lambda place: self.announce_change(self.workspace_uri(place)))
         self.runtime = Runtime("lsp", self.front)
         self.open_folders = OpenFolders()
         self.folder_uris: dict[Path, str] = {}

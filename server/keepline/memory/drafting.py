@@ -8,15 +8,16 @@ from keepline.workspace.anchors import anchors_for
 
 _COPIED = tuple(name for name in Draft._fields if name not in ("files", "scope"))
 _DESCRIBED = ("kind", "keywords", "subjects")
+LABELLED = ("tags", "mark")  # empty unless the user or a language model gives them
 
 
 def blank_note(note_id: str) -> Note:
-    return Note(note_id, "", "", derived=_DESCRIBED)
+    return Note(note_id, "", "", derived=_DESCRIBED + LABELLED)
 
 
 def applied(context: Context, note: Note, draft: Draft) -> Note:
     given: dict[str, Any] = {name: value for name in _COPIED if (value := getattr(draft, name)) is not None}
-    after = note._replace(**given, derived=tuple(name for name in note.derived if name not in given))
+    after = note._replace(**given).claimed(given)
     if after.text != note.text:
         after = described(after)
     if after.text != note.text or draft.files is not None:

@@ -3,8 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-
-from keepline.wording import Refusal
+from pathlib import Path
 
 Advance = Callable[[int, int], None]  # done, total
 
@@ -14,6 +13,7 @@ class Front:
 
     #: The process serves one call and exits, so nothing can be left to load in the background.
     one_shot = False
+    lends_model = False
 
     def notify(self, message: str) -> None:
         """Tell the user something that is not the reply to a call."""
@@ -23,6 +23,9 @@ class Front:
     def progress(self, title: str) -> Iterator[Advance]:
         yield lambda done, total: None
 
-    def complete(self, system: str, prompt: str) -> str:
-        """Ask the editor's own language model."""
-        raise Refusal("invalid", "this client has no language model to lend", "当前客户端没有可用的语言模型")
+    def announce_change(self, folder: Path | None) -> None:
+        """A note has changed, by work that no call was waiting for."""
+
+    def complete(self, system: str, prompt: str, timeout: float) -> str:
+        """Ask the editor's own language model, where `lends_model` says that there is one."""
+        raise NotImplementedError

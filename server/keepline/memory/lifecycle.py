@@ -11,7 +11,7 @@ from keepline.memory.drafting import applied
 from keepline.memory.erasing import erase
 from keepline.memory.saving import follow_up
 from keepline.memory.working_set import make_room
-from keepline.memory.writing import put_note, revise, revived
+from keepline.memory.writing import changed_fields, put_note, revise, revived
 from keepline.model import SCOPES, SEARCHABLE, Draft, Note
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal
@@ -46,6 +46,12 @@ def forget(context: Context, note_id: str) -> Note:
 def history(context: Context, note_id: str) -> list[Note]:
     with context.store(context.find(note_id).scope).read() as tables:
         return [*tables.notes.versions(note_id), existing(tables, note_id)]
+
+
+def is_only_relabelled_since(context: Context, note: Note, version: int) -> bool:
+    """Whether all that has changed since that version is what Keepline fills in by itself."""
+    earlier = next((each for each in history(context, note.id) if each.version == version), None)
+    return earlier is not None and changed_fields(earlier, note) <= set(note.derived)
 
 
 def restore(context: Context, note_id: str, version: int | None = None) -> Note:
@@ -116,7 +122,8 @@ def _checked_edit(context: Context, note: Note, draft: Draft) -> Checked:
 
 def _edited(context: Context, note: Note, draft: Draft, cleared: Collection[str]) -> Note:
     defaults: dict[str, Any] = {name: Note._field_defaults[name] for name in cleared if name != "body"}
-    after = applied(context, note._replace(**defaults), draft._replace(body="") if "body" in cleared else draft)
+    start = note._replace(**defaults).claimed(cleared)
+    after = applied(context, start, draft._replace(body="") if "body" in cleared else draft)
     if note.scope == "global":
         after = after._replace(anchors=())
     now = clock.now()

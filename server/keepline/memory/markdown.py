@@ -22,8 +22,13 @@ def to_markdown(note: Note) -> str:
     return f"---\n{fields}---\n\n# {parts['title']}\n\n> {parts['summary']}\n{body}"
 
 
-def changes_in(markdown: str, note: Note) -> dict[str, Any]:
-    """The arguments of `memory_update` that turn the note into this text. What was not touched is left out."""
+def changes_in(markdown: str, note: Note, base: str | None = None) -> dict[str, Any]:
+    """The arguments of `memory_update` for what the text changes in `base`, or else in the note."""
+    before = _read(base) if base else _parts(note)
+    return {name: text or None for name, text in _read(markdown).items() if text != before.get(name)}
+
+
+def _read(markdown: str) -> dict[str, str]:
     shape = _SHAPE.fullmatch(markdown.removeprefix("\ufeff").replace("\r\n", "\n").lstrip())
     if shape is None:
         raise Refusal(
@@ -31,13 +36,11 @@ def changes_in(markdown: str, note: Note) -> dict[str, Any]:
             'markdown needs a "# Title" line, then a "> summary" line, then the body',
             "markdown 应依次包含「# 标题」行、「> 摘要」行和正文",
         )
-    edited = _read_fields(shape["fields"] or "") | {
+    return _read_fields(shape["fields"] or "") | {
         "title": shape["title"].strip(),
         "summary": " ".join(line[1:].strip() for line in shape["summary"].splitlines()),
         "body": shape["body"].strip("\n"),
     }
-    before = _parts(note)
-    return {name: text or None for name, text in edited.items() if text != before[name]}
 
 
 def _parts(note: Note) -> dict[str, str]:

@@ -7,20 +7,24 @@ from keepline.search.indexing import index_note
 from keepline.store.tables import Tables
 
 # A change to one of these is a new version. They are what an editor shows, and could overwrite unawares.
-_CONTENT = ("title", "summary", "body", "kind", "tags", "anchors", "pinned", "mark", "confidence", "expires")
+_CONTENT = ("title", "summary", "body", "kind", "tags", "anchors", "scope", "pinned", "mark", "confidence", "expires")
 
 
 def put_note(tables: Tables, note: Note) -> None:
     index_note(tables, tables.notes.put(note, merit(note)), note)
 
 
-def revise(tables: Tables, before: Note, after: Note) -> Note:
+def revise(tables: Tables, before: Note, after: Note, *, updated: float | None = None) -> Note:
     """Store a changed note. If what it says has changed, the earlier version goes to its history."""
-    if any(getattr(before, field) != getattr(after, field) for field in _CONTENT):
+    if changed_fields(before, after):
         tables.notes.add_version(before)
-        after = after._replace(version=before.version + 1, updated=clock.now())
+        after = after._replace(version=before.version + 1, updated=updated or clock.now())
     put_note(tables, after)
     return after
+
+
+def changed_fields(before: Note, after: Note) -> set[str]:
+    return {field for field in _CONTENT if getattr(before, field) != getattr(after, field)}
 
 
 def remove_note(tables: Tables, note_id: str) -> None:

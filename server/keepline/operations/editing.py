@@ -58,10 +58,14 @@ def update(context: Context, arguments: Arguments) -> Reply:
 
 
 def edit(context: Context, arguments: Arguments) -> Reply:
-    check_length("markdown", arguments["markdown"], _LONGEST_MARKDOWN)
+    markdown, base, version = arguments["markdown"], arguments.get("base"), arguments.get("ifVersion")
+    check_length("markdown", markdown, _LONGEST_MARKDOWN)
+    check_length("base", base or "", _LONGEST_MARKDOWN)
     note = context.find(arguments["id"])
-    changes = read.read_arguments(_EDITABLE, changes_in(arguments["markdown"], note), strict=True)
-    return update(context, changes | {"id": note.id, "ifVersion": arguments.get("ifVersion") or note.version})
+    if not version or (base and lifecycle.is_only_relabelled_since(context, note, version)):
+        version = note.version
+    changes = read.read_arguments(_EDITABLE, changes_in(markdown, note, base), strict=True)
+    return update(context, changes | {"id": note.id, "ifVersion": version})
 
 
 def get(context: Context, arguments: Arguments) -> Reply:
@@ -107,14 +111,14 @@ def _with_markdown(context: Context, note: Note) -> Arguments:
 
 
 _REMEMBER_FIELDS = (Field("text", read.raw_text), fields.FILES, fields.KIND, fields.TAGS, fields.SCOPE, fields.PINNED)
-_MARKDOWN = Field("markdown", read.raw_text, required=True)
+_EDIT_FIELDS = (fields.ID, Field("markdown", read.raw_text, required=True), Field("base", read.raw_text))
 _ERASE_FIELDS = (fields.ID._replace(required=False), Field("all", read.flag), fields.SCOPE)
 
 OPERATIONS = (
     Operation("memory_write", tools.save, (*fields.NOTE_FIELDS, fields.VERBATIM), tools.NOT_SAVED, changes=True),
     Operation("memory_remember", remember, (*_REMEMBER_FIELDS, fields.VERBATIM), tools.NOT_SAVED, changes=True),
     Operation("memory_get", get, (fields.ID,)),
-    Operation("memory_edit", edit, (fields.ID, _MARKDOWN, fields.IF_VERSION), tools.NOT_SAVED, changes=True),
+    Operation("memory_edit", edit, (*_EDIT_FIELDS, fields.IF_VERSION), tools.NOT_SAVED, changes=True),
     Operation("memory_update", update, (fields.ID, fields.IF_VERSION, *_EDITABLE), tools.NOT_SAVED, changes=True),
     Operation("memory_history", history, (fields.ID,)),
     Operation("memory_restore", restore, (fields.ID, Field("version", read.whole)), changes=True),

@@ -49,13 +49,11 @@ def export(context: Context, arguments: Arguments) -> Reply:
 
 
 def _importable(context: Context) -> Reply:
-    from keepline.exchange.discovery import discover
+    from keepline.exchange.discovery import discover, scope_of
 
     workspace = context.require_workspace()
     found = [
-        {"path": path.relative_to(workspace.folder).as_posix(), "kind": kind}
-        if path.is_relative_to(workspace.folder)
-        else {"path": str(path), "kind": kind}
+        {"path": _spelt_from(workspace.folder, path), "kind": kind, "scope": scope_of(path)}
         for path, kind in discover(workspace.root, workspace.folder)
     ]
     if found:
@@ -66,6 +64,10 @@ def _importable(context: Context) -> Reply:
         outcome = row("no rule files or memories found; give a path", "未找到规则文件或其他记忆，请给出路径")
     lines = [one_line(f"- {source['path']} ({source['kind']})") for source in found]
     return Reply(outcome, {"imported": 0, "skipped": [], "found": found}, lines)
+
+
+def _spelt_from(folder: Path, path: Path) -> str:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path)
 
 
 def _place(context: Context, name: str, spelling: str) -> Path:

@@ -24,8 +24,10 @@ def install(source: Path | None, progress: Callable[[int, int], None]) -> Model:
     if not models.has_extra():
         raise Refusal(
             "invalid",
-            "the model needs the `semantic` extra; install `keepline[semantic]`, then try again",
-            "模型需要 `semantic` 扩展，请先安装 `keepline[semantic]` 再重试",
+            "the model needs the extra keepline[semantic]. "
+            "In Keepline's clone, run: pip install '.[semantic]' (with pipx, add --force)",
+            "模型需要附加组件 keepline[semantic]。"
+            "请在 Keepline 的克隆目录中运行：pip install '.[semantic]'（用 pipx 时加 --force）",
         )
     if source is None and (present := models.installed()) and models.is_sound(present):
         return present

@@ -1,15 +1,16 @@
-"""The only way to the model. Consent is checked for each question, and text passes the guard in both directions."""
+"""The only way to the model. Consent is checked for each request, and text passes the guard in both directions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from keepline import diagnostics
+from keepline import clock, diagnostics
 from keepline.guard.screen import screen
-from keepline.llm.endpoint import EDITOR, Endpoint
-from keepline.llm.question import NoAnswer, Question, Schema, Unavailable, read_answer
+from keepline.llm.endpoint import EDITOR
+from keepline.llm.question import NoAnswer, Question, Rejected, Schema, Unavailable, read_answer
 from keepline.memory.context import Context
 from keepline.memory.enrich.consent import allowed_endpoint
-from keepline.model import Note
+from keepline.model import SEARCHABLE, Note
+from keepline.store.tables import Tables
 from keepline.wording import Refusal, storable
 
 _GROUND_RULES = (
@@ -21,17 +22,28 @@ _GROUND_RULES = (
 
 def ask(context: Context, task: str, notes: Sequence[Note], fields: Mapping[str, Schema]) -> dict[str, Any]:
     """Raises Refusal without consent, and NoAnswer, after logging one line, for whatever else goes wrong."""
-    endpoint = allowed_endpoint(context)
+    url = allowed_endpoint(context).url
     try:
         question = Question(f"{_GROUND_RULES}\n\n{task}", "\n\n".join(map(_as_prompt, notes)), fields)
-        for note in notes:
-            with context.store(note.scope).write() as tables:
-                tables.events.add(context.event("sent to LLM", note.id))
-        answer = read_answer(question, _complete(context, endpoint, question))
-        return {name: _guarded(value) for name, value in answer.items()}
+        try:
+            reply = _send(context, question, notes)
+        except Rejected:
+            # Small models need the schema to write valid JSON, while some servers and older models reject the option.
+            reply = _send(context, question._replace(sends_schema=False), notes)
+        return {name: _guarded(value) for name, value in read_answer(question, reply).items()}
     except NoAnswer as failure:
-        diagnostics.log(f"language model at {endpoint.url}, note {notes[0].id}: {failure}")
+        diagnostics.log(f"language model at {url}, note {notes[0].id}: {failure}")
         raise
+
+
+def current(tables: Tables, note: Note) -> Note | None:
+    """The note as it is stored now, unless it has been changed, archived or erased since."""
+    stored = tables.notes.get(note.id)
+    return stored if stored and stored.version == note.version and is_live(stored) else None
+
+
+def is_live(note: Note) -> bool:
+    return note.status_at(clock.now()) in SEARCHABLE
 
 
 def _as_prompt(note: Note) -> str:
@@ -44,13 +56,22 @@ def _as_prompt(note: Note) -> str:
         raise NoAnswer("the note holds a credential, and was not sent", "笔记含有凭据，未发送") from None
 
 
-def _complete(context: Context, endpoint: Endpoint, question: Question) -> str:
+def _send(context: Context, question: Question, notes: Sequence[Note]) -> str:
+    """While an earlier request was under way, consent may have been withdrawn or a note erased."""
+    endpoint, front = allowed_endpoint(context), context.runtime.front
+    if endpoint.provider == EDITOR and not front.lends_model:
+        raise Unavailable("this client has no language model to lend", "当前客户端没有可用的语言模型")
+    with context.store(notes[0].scope).write() as tables:
+        if not all(current(tables, note) for note in notes):
+            raise NoAnswer("the note has changed, and was not sent", "笔记已变动，未发送")
+        for note in notes:
+            tables.events.add(context.event("sent to LLM", note.id))
     if endpoint.provider != EDITOR:
         from keepline.llm.providers import complete  # urllib and ssl are slow to import
 
         return complete(endpoint, question)
     try:
-        return context.runtime.front.complete(question.system, question.prompt)
+        return front.complete(question.system, question.prompt, endpoint.timeout)
     except Refusal as refusal:
         raise Unavailable(*refusal.reason) from None
 

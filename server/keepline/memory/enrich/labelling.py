@@ -1,19 +1,21 @@
 """Better tags, keywords, subjects, importance and summaries, wherever the user gave none."""
 
 import contextlib
+import random
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from keepline import clock, diagnostics
+from keepline import diagnostics
 from keepline.llm.question import NoAnswer, Schema, Unavailable
 from keepline.memory.background import Background
 from keepline.memory.context import Context
-from keepline.memory.enrich.asking import ask
+from keepline.memory.enrich.asking import ask, current, is_live
 from keepline.memory.enrich.consent import allowed_endpoint
+from keepline.memory.enrich.grounding import is_grounded
 from keepline.memory.metadata import describe
 from keepline.memory.orders import is_order
-from keepline.memory.writing import put_note
+from keepline.memory.writing import revise
 from keepline.model import MAX_ITEMS, SEARCHABLE, Note
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal, one_line
@@ -54,7 +56,8 @@ def enrich(context: Context, note_id: str | None = None) -> Enriched:
     """Ask about one note, or about all that the model has not seen as they are now."""
     allowed_endpoint(context)
     notes = [context.find(note_id)] if note_id else unseen(context)
-    if note_id and not _is_live(notes[0]):
+    random.shuffle(notes)  # or a note that the endpoint always fails on would end every run at the same place
+    if note_id and not is_live(notes[0]):
         raise Refusal("invalid", "the note is archived; restore it first", "该笔记已归档，请先恢复")
     done, failure = 0, None
     with context.progress(Phrase("Asking the language model", "正在询问语言模型")) as advance:
@@ -75,15 +78,15 @@ def unseen(context: Context) -> list[Note]:
     for store in context.stores():
         if store.scope != "scratch":
             with store.read() as tables:
-                notes += [note for note in tables.notes.each(SEARCHABLE) if _is_live(note) and not _seen(tables, note)]
+                notes += [note for note in tables.notes.each(SEARCHABLE) if is_live(note) and not _seen(tables, note)]
     return notes
 
 
 def _enrich_quietly(context: Context, note: Note) -> None:
     try:
         with contextlib.suppress(NoAnswer):  # it has been logged
-            if context.runtime.configuration.current().enabled:
-                _enrich_note(context, note, again=False)
+            if context.runtime.configuration.current().enabled and _enrich_note(context, note, again=False):
+                context.runtime.front.announce_change(context.workspace.folder if context.workspace else None)
     except Refusal as refusal:
         context.runtime.notify(refusal.reason)
 
@@ -93,42 +96,33 @@ def _enrich_note(context: Context, queued: Note, *, again: bool) -> bool:
     store = context.store(queued.scope)
     with store.read() as tables:
         asked = tables.notes.get(queued.id)
-        if asked is None or not _is_live(asked) or (_seen(tables, asked) and not again):
+        if asked is None or not is_live(asked) or (_seen(tables, asked) and not again):
             return False
     answer = ask(context, _TASK, [asked], _FIELDS)
     with store.write() as tables:
-        note = tables.notes.get(asked.id)
-        if note is None or not _is_live(note) or (note.version, note.text) != (asked.version, asked.text):
+        if (note := current(tables, asked)) is None:
             return False
-        # Not a new version: an editor that has the note open must still be able to save it.
-        put_note(tables, _improved(note, answer, first_time=tables.meta.get(_seen_key(note)) is None))
+        # Labelling is no activity of the user's, so the digest and time filters are not to see it.
+        note = revise(tables, note, _improved(note, answer), updated=note.updated)
         tables.meta.set(_seen_key(note), str(note.version))
     if context.semantic and context.semantic.loaded:
         context.semantic.wake([store])
     return True
 
 
-def _improved(note: Note, answer: dict[str, Any], *, first_time: bool) -> Note:
+def _improved(note: Note, answer: dict[str, Any]) -> Note:
     summary = one_line(answer["summary"])
     # With no body, the summary may be the only place where the fact is written.
     usable_summary = note.body and len(summary) <= _MAX_SUMMARY and not is_order(summary)
     own_keywords = describe(note.title, note.summary, note.body).keywords
     offered: dict[str, Any] = {
-        "summary": summary if usable_summary else "",
+        "summary": summary if usable_summary and is_grounded(summary, [note]) else "",
         "tags": _labels(map(_as_tag, answer["tags"]), _COUNTS["tags"]),
         "keywords": _labels((*own_keywords, *answer["keywords"]), MAX_ITEMS),
         "subjects": _labels(answer["subjects"], _COUNTS["subjects"]),
         "mark": _MARKS[answer["importance"]],
     }
-    changes = {name: value for name, value in offered.items() if value and _is_ours(note, name, first_time)}
-    return note._replace(**changes, derived=tuple(dict.fromkeys((*note.derived, *changes))))
-
-
-def _is_ours(note: Note, field: str, first_time: bool) -> bool:
-    """Empty tags or importance are free to fill once. If they are empty after that, the user has cleared them."""
-    if field in ("tags", "mark") and getattr(note, field) in ((), None):
-        return first_time
-    return field in note.derived
+    return note._replace(**{name: value for name, value in offered.items() if value and name in note.derived})
 
 
 def _as_tag(label: str) -> str:
@@ -139,10 +133,6 @@ def _as_tag(label: str) -> str:
 def _labels(offered: Iterable[str], limit: int) -> tuple[str, ...]:
     labels = (one_line(label).lower() for label in offered)
     return tuple(dict.fromkeys(label for label in labels if 0 < len(label) <= _MAX_LABEL and "[" not in label))[:limit]
-
-
-def _is_live(note: Note) -> bool:
-    return note.status_at(clock.now()) in SEARCHABLE
 
 
 def _seen(tables: Tables, note: Note) -> bool:

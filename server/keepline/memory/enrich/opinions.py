@@ -1,13 +1,13 @@
 """The model's part in tidying. With no model, no consent or no usable answer, tidy goes on without it."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from keepline.guard.personal import find_personal_data
-from keepline.llm.question import NoAnswer, Schema
+from keepline.llm.question import NoAnswer, Schema, Unavailable
 from keepline.memory.context import Context
 from keepline.memory.enrich.asking import ask
-from keepline.memory.metadata.entities import entities_in
+from keepline.memory.enrich.grounding import holds_entities_of, is_grounded
 from keepline.memory.orders import is_order
 from keepline.model import MAX_BODY, Note
 from keepline.wording import Phrase, Refusal, clip, printable
@@ -24,27 +24,34 @@ _VERDICTS = {
 _TEXT: Schema = {"type": "string"}
 
 
-def merged_text(context: Context, notes: Sequence[Note]) -> str | None:
-    """One body for notes that are to be merged, provided that it drops no path, version or command of theirs."""
-    if any(find_personal_data(note.text) for note in notes):
-        return None  # the model would see markers, and write them back in place of what the user kept
-    answer = _answer(context, _MERGING, notes, {"body": _TEXT})
-    body = printable(answer["body"]).strip() if answer else ""
-    needed = {word for note in notes for entity in entities_in(note.body) for word in entity.lower().split()}
-    return body if 0 < len(body) <= MAX_BODY and all(word in body.lower() for word in needed) else None
+def merged_texts(context: Context, groups: Mapping[str, Sequence[Note]]) -> dict[str, str]:
+    """One body for each group of notes that are to be merged, where the model's keeps their facts and adds none."""
+    texts = {}
+    with contextlib.suppress(Unavailable, Refusal):  # an endpoint that hangs costs one time-out, not one a group
+        for key, notes in groups.items():
+            if body := _merged_text(context, notes):
+                texts[key] = body
+    return texts
 
 
 def second_opinion(context: Context, first: Note, second: Note) -> Phrase | None:
     fields = {"reason": _TEXT, "verdict": {"type": "string", "enum": list(_VERDICTS)}}
-    answer = _answer(context, _JUDGING, (first, second), fields)
-    if answer is None:
+    try:
+        answer = ask(context, _JUDGING, (first, second), fields)
+    except (NoAnswer, Refusal):
         return None
     verdict, reason = _VERDICTS[answer["verdict"]], clip(answer["reason"], 120)
     return Phrase(f"{verdict.en}: {reason}", f"{verdict.zh}：{reason}") if reason and not is_order(reason) else verdict
 
 
-def _answer(context: Context, task: str, notes: Sequence[Note], fields: Mapping[str, Schema]) -> dict[str, Any] | None:
+def _merged_text(context: Context, notes: Sequence[Note]) -> str | None:
+    if any(find_personal_data(note.text) for note in notes):
+        return None  # the model would see markers, and write them back in place of what the user kept
     try:
-        return ask(context, task, notes, fields) if context.settings.llm else None
-    except (NoAnswer, Refusal):
+        body = printable(ask(context, _MERGING, notes, {"body": _TEXT})["body"]).strip()
+    except Unavailable:
+        raise
+    except NoAnswer:
         return None
+    is_whole = all(holds_entities_of(note.body, body) for note in notes)
+    return body if len(body) <= MAX_BODY and is_whole and is_grounded(body, notes) else None

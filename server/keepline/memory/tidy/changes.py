@@ -13,7 +13,7 @@ from keepline.model import SEARCHABLE, Link, Note
 from keepline.store.tables import Tables
 from keepline.store.tidy import Change, Decision
 
-_MERGED_TEXT = ("body", "tags", "anchors", "keywords", "subjects", "entities")
+_MERGED_TEXT = ("body", "tags", "anchors", "keywords", "subjects", "entities", "derived")
 _MERGED_FIELDS = (*_MERGED_TEXT, "folder", "pinned", "verbatim", "mark", "expires")
 
 

@@ -73,11 +73,13 @@ def _with_keepers(proposals: Sequence[Proposal], keep: Collection[str]) -> list[
 
 
 def _apply_all(context: Context, proposals: Sequence[Proposal]) -> list[str]:
-    introductions = {proposal.id: _introduction(context, proposal) for proposal in proposals}
+    introductions = _introductions(context, proposals)
     applied = []
     for store, ours in _by_store(context, proposals):
         with store.write() as tables:
-            applied += [each.id for each in ours if changes.apply(context, tables, each, introductions[each.id])]
+            applied += [
+                each.id for each in ours if changes.apply(context, tables, each, introductions.get(each.id, ""))
+            ]
             make_room(tables, context.settings, {proposal.notes[0].id for proposal in ours})
     return applied
 
@@ -122,10 +124,10 @@ def _named(proposal_id: str) -> str:
     return clip(proposal_id, 8) if len(proposal_id) <= 8 else "…"
 
 
-def _introduction(context: Context, proposal: Proposal) -> str:
+def _introductions(context: Context, proposals: Sequence[Proposal]) -> dict[str, str]:
     """Asked for before the write lock is taken, since an LLM may take its time."""
-    if proposal.kind != "duplicate" or not context.settings.llm:
-        return ""
-    from keepline.memory.enrich import merged_text
+    if not context.settings.llm:
+        return {}
+    from keepline.memory.enrich import merged_texts
 
-    return merged_text(context, proposal.notes) or ""
+    return merged_texts(context, {each.id: each.notes for each in proposals if each.kind == "duplicate"})

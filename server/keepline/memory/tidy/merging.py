@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from keepline.memory.drafting import LABELLED
 from keepline.model import MAX_BODY, MAX_ITEMS, Link, Note
 from keepline.titles import title_key
 
@@ -21,7 +22,8 @@ def merged(keeper: Note, others: Sequence[Note], introduction: str = "") -> Note
         return None
     introduced = _joined(introduction, body)
     expiries = [note.expires for note in notes if note.expires is not None]
-    return keeper._replace(
+    given = [name for name in LABELLED if any(name not in note.derived for note in notes)]
+    return keeper.claimed(given)._replace(
         body=introduced if len(introduced) <= MAX_BODY else body,
         tags=tags,
         anchors=tuple(anchors[spec] for spec in dict.fromkeys(each.spec for note in notes for each in note.anchors)),
