@@ -113,7 +113,6 @@ def replay(bench: Bench, workspace: Workspace, keys: dict[str, str]) -> list[tup
         hits = bench.call("memory_search", query=query.text)["hits"]
         if right := [hit["id"] for hit in hits if keys[hit["id"]] in query.relevant]:
             bench.call("memory_read", id=right[0])
-    bench.call("memory_stats")  # writes the record of use
     return list(zip(before[0], firsts(queries), before[1], firsts(reworded), strict=True))
 
 

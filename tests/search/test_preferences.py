@@ -22,6 +22,23 @@ def test_filters(memory, travel):
     assert memory.found("Old cache", kind="event") == []
 
 
+def test_an_unknown_kind_in_a_filter_is_remarked_on(memory):
+    assert "unknown kind" in memory.ok("memory_search", query="cache", kind="gotcha?")["row"]
+
+
+def test_the_note_on_another_stage_is_at_most_weak(memory):
+    memory.save("Staging port", "Staging database on port 5433")
+    for stage, is_weak in {"staging": False, "production": True}.items():
+        (hit,) = memory.ok("memory_search", query=f"what port is the {stage} database on")["hits"]
+        assert hit["weak"] is is_weak
+
+
+def test_a_numeronym_is_one_word(memory):
+    memory.save("Backend", ".NET 8 services")
+    memory.save("Cluster access", "Kubernetes contexts come from the login")
+    assert memory.found("k8s") == ["Cluster access"]
+
+
 def test_expired_notes_give_their_places_to_live_ones(memory, travel):
     memory.save("Standing rule", "Long ago there was a freeze of some sort, for a while")
     for number in range(6):
@@ -37,7 +54,13 @@ def test_the_question_picks_the_kind(memory):
     assert memory.found("where is tenant seeding")[0] == "Seeding 2"
 
 
-@pytest.mark.parametrize("query", ["deploy yesterday", "昨天 deploy", "what did we do yesterday?", "我们昨天做了什么"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("deploy yesterday", "what did we do yesterday?", "what did I save yesterday", "yesterday changes"),
+        *("昨天 deploy", "我们昨天做了什么", "昨天记了什么", "昨天我们讨论了啥"),
+    ],
+)
 def test_the_question_picks_the_time(memory, travel, query):
     travel(hours=12 - datetime.now().hour)
     for title in ("Deploy A", "Deploy B", "Deploy C"):
@@ -97,7 +120,6 @@ def explained(memory, query):
 def read_after(memory, query, note_id):
     assert note_id in [hit["id"] for hit in memory.ok("memory_search", query=query)["hits"]]
     memory.ok("memory_read", id=note_id)
-    memory.ok("memory_stats")  # writes the record of use
 
 
 def test_a_hit_that_was_read_rises_for_like_questions_until_reset(memory):

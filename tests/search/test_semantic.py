@@ -52,6 +52,15 @@ def eventually(condition):
         time.sleep(0.02)
 
 
+def test_meaning_does_not_blur_what_the_words_settle(model_dir, memory):
+    stock(memory)
+    memory.save("Branch removal", "git branch -D for unmerged work")
+    memory.save("Detached compose", "docker compose up -d")
+    memory.ok("memory_reindex")
+    assert [memory.found(flag)[0] for flag in ("-D", "-d")] == ["Branch removal", "Detached compose"]
+    assert memory.found("baromter") == ["Elevation gain"]
+
+
 def test_notes_are_found_by_meaning(model_dir, memory):
     ids = stock(memory)
     assert memory.ok("memory_reindex")["embedded"] == len(NOTES)

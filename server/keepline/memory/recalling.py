@@ -27,6 +27,8 @@ def find(context: Context, question: Question) -> list[Hit]:
     one_shot = context.runtime.front.one_shot
     if semantic and one_shot and stores and semantic.load():
         semantic.catch_up(stores)
+    for store in filter(context.runtime.usage.has_lessons, stores):
+        context.runtime.usage.flush(store)
     hits = engine.search(stores, question._replace(folder=context.subfolder), semantic)
     if semantic and not one_shot and (not semantic.loaded or semantic.unembedded(stores)):
         semantic.wake(stores)  # afterwards, so that loading the model does not slow this reply

@@ -54,6 +54,11 @@ class Usage:
         uses = self._waiting.get(store, {}).get(note.id)
         return uses.applied(note) if uses else note
 
+    def has_lessons(self, store: Store) -> bool:
+        """Whether a read is waiting that should change the ranking."""
+        with self._lock:
+            return any(uses.queries for uses in self._waiting.get(store, {}).values())
+
     def flush(self, store: Store) -> None:
         """Write the waiting uses. If the store is busy or read-only, they wait for the next call."""
         with self._flushing.setdefault(store, threading.Lock()):

@@ -61,7 +61,7 @@ def download(context: Context, arguments: Arguments) -> Reply:
     if given := arguments.get("source"):
         source = to_path(given)
         if source is None or not source.is_dir():
-            raise expected("source", "the full path of a folder", "一个目录的完整路径")
+            raise expected("source", "the full path of a folder that exists", "一个已存在目录的完整路径")
     with context.progress(Phrase("Downloading the search model", "正在下载搜索模型")) as advance:
         install(source, advance)
     if context.semantic and not context.runtime.front.one_shot:

@@ -7,13 +7,14 @@ from keepline.model import SEARCHABLE, Note
 from keepline.operations import fields
 from keepline.operations.arguments import Arguments
 from keepline.operations.hit_lines import hit_lines, size
-from keepline.operations.operation import Operation, Reply, Tool, row, titled_row
+from keepline.operations.operation import Operation, Reply, Tool, row, titled_row, with_remark
 from keepline.operations.saved_reply import saved_reply
 from keepline.operations.suggestions import suggestion_row
 from keepline.operations.views import note_view
 from keepline.wording import Phrase, counted, printable, shown
 
 NOT_SAVED = Phrase("not saved", "未保存")
+_UNKNOWN_KIND = Phrase('unknown kind, taken as "note"', "kind 无法识别，已按 note 处理")
 
 
 def save(context: Context, arguments: Arguments) -> Reply:
@@ -38,7 +39,8 @@ def suggest(context: Context, arguments: Arguments) -> Reply:
 
 def search(context: Context, arguments: Arguments) -> Reply:
     question = fields.question_from(arguments, default_limit=4, max_limit=6)
-    return hits_reply(context, recalling.show(context, recalling.find(context, question), question.text))
+    reply = hits_reply(context, recalling.show(context, recalling.find(context, question), question.text))
+    return reply._replace(row=with_remark(reply.row, *_UNKNOWN_KIND)) if fields.has_unknown_kind(arguments) else reply
 
 
 def hits_reply(context: Context, hits: list[recalling.Shown]) -> Reply:

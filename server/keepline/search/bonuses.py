@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from keepline.model import Note
-from keepline.search import terms
+from keepline.search import intent, terms
 from keepline.search.importance import importance
 from keepline.search.question import Question
 from keepline.search.ranking import Grant
@@ -11,10 +11,10 @@ from keepline.search.reading import Reading
 
 EXACT_TITLE = 30.0
 LITERAL = 8.0
-PERIOD = 3.0
+PERIOD = 4.0
 LEARNT = 4.0
 _LITERAL_WORD = 1.0
-_SAME_CASE = 0.5
+_SAME_CASE = 3.0
 _FOLDER = 1.5
 _IMPORTANCE = 0.5
 _KIND = 0.3
@@ -38,6 +38,8 @@ def rule_on(note: Note, question: Question, reading: Reading, share_found: float
     if reading.period and any(reading.period[0] <= time < reading.period[1] for time in (note.updated, note.created)):
         bonuses["time asked for"] = PERIOD
         grant = Grant.NONE if reading.has_subject else Grant.WEAK
+    if _is_about_another_stage(note, reading):
+        grant = grant or Grant.DOUBT
     is_title = terms.bare(note.title) == reading.literal
     if is_title or _holds_literally(note, reading, share_found):
         typed = question.text.strip()
@@ -49,9 +51,17 @@ def rule_on(note: Note, question: Question, reading: Reading, share_found: float
             bonuses["exact title"] = EXACT_TITLE
         else:
             bonuses["literal match"] = _LITERAL_WORD if is_plain and reading.literal.count(" ") < 2 else LITERAL
-        if not is_plain and typed in note.text:
+        if not is_plain and typed.isascii() and typed in note.text:
             bonuses["same case"] = _SAME_CASE
     return Ruling(bonuses, grant)
+
+
+def _is_about_another_stage(note: Note, reading: Reading) -> bool:
+    """A question on production matches the note on staging in every other word, and its answer is the wrong one."""
+    if not (asked := intent.stages_in(reading.literal)):
+        return False
+    headline = intent.stages_in(f"{note.title} {note.summary}".casefold())
+    return bool(headline) and not asked & (headline | intent.stages_in(note.body.casefold()))
 
 
 def _holds_literally(note: Note, reading: Reading, share_found: float) -> bool:

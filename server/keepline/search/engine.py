@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from keepline import clock
 from keepline.model import SEARCHABLE, Note
-from keepline.search import bonuses, indexing, learning, ranking
+from keepline.search import bonuses, indexing, intent, learning, ranking
 from keepline.search.keywords import SHARE_FOUND, Keywords
 from keepline.search.question import Question
 from keepline.search.ranking import Candidate, Weights
@@ -25,9 +25,17 @@ _ROWS_BY_RULE = 12
 
 def search(stores: Iterable[Store], question: Question, semantic: Semantic | None = None) -> list[Hit]:
     """The hits, best first; none when nothing is likely to answer."""
-    meaning = semantic.meaning_of(question.text) if semantic else None
+    meaning = meaning_of(question, semantic)
     weights = ranking.weights_for(meaning.model if meaning else ranking.KEYWORDS_ONLY)
     return ranking.gate(gather(stores, question, meaning, weights), weights, question.limit)
+
+
+def meaning_of(question: Question, semantic: Semantic | None) -> "Meaning | None":
+    """A time is matched against dates. Left in the text, it would favour any note that speaks of time."""
+    if semantic is None:
+        return None
+    subject, period = intent.split_period(question.text)
+    return None if period and not read(question.text).has_subject else semantic.meaning_of(subject)
 
 
 def gather(stores: Iterable[Store], question: Question, meaning: "Meaning | None", weights: Weights) -> list[Candidate]:

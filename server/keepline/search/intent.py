@@ -1,4 +1,4 @@
-"""What a question asks for besides its subject: a kind of note, or a stretch of time."""
+"""What a question asks for besides its subject: a kind of note, a stage of deployment, or a stretch of time."""
 
 import re
 from datetime import date, timedelta
@@ -14,6 +14,7 @@ _KIND_CUES = {
     "convention": ("convention", "rule", "should ", "allowed", "规范", "约定"),
     "preference": ("prefer", "do we use", "偏好", "喜欢"),
 }
+_STAGE_CUES = {"production": ("production", "prod ", "生产", "线上"), "staging": ("staging", "预发", "测试环境")}
 _PERIOD_CUES = ("day", "week", "month", "hour", "morning", "night", "recent", "lately", *"天日周月期近晚时")
 # Days from today to the first day, and to the day after the last.
 _DAYS = {
@@ -48,6 +49,10 @@ def wanted_kinds(folded: str) -> frozenset[str]:
     return frozenset(kind for kind, cues in _KIND_CUES.items() for cue in cues if cue in folded)
 
 
+def stages_in(folded: str) -> frozenset[str]:
+    return frozenset(stage for stage, cues in _STAGE_CUES.items() for cue in cues if cue in folded + " ")
+
+
 def split_period(text: str) -> tuple[str, tuple[float, float] | None]:
     """The text without its words about time, and the start and end that they mean."""
     lower = text.lower()
@@ -55,6 +60,11 @@ def split_period(text: str) -> tuple[str, tuple[float, float] | None]:
     if not found:
         return text, None
     return f"{text[: found.start()]} {text[found.end() :]}", _period(found)
+
+
+def without_activity(text: str) -> str:
+    """Without the words that only ask what went on, as in "what did we discuss"."""
+    return _activity_pattern().sub(" ", text)
 
 
 def _period(found: re.Match[str]) -> tuple[float, float]:
@@ -84,6 +94,16 @@ def _calendar_period(today: date, days: float, *, previous: bool) -> tuple[float
 
 def _midnight(today: date, offset: int) -> float:
     return clock.start_of(today + timedelta(offset))
+
+
+@cache
+def _activity_pattern() -> re.Pattern[str]:
+    english = (
+        r"(?:sav|chang|stor|updat)(?:e|ed|ing)|(?:add|cover|discuss|learn|record|work)(?:ed|ing)?"
+        r"|learnt|wrote|write|written|notes?|changes|memory|memories"
+    )
+    chinese = r"(?:记录?|保?存|修?改|讨论|聊|说|学到?|干|做)[了过]|讨论|笔记|记录|改动|内容"
+    return re.compile(rf"(?<![\w./-])(?:{english})(?![\w/-]|\.\w)|{chinese}", re.IGNORECASE | re.ASCII)
 
 
 @cache

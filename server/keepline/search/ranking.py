@@ -29,8 +29,9 @@ class Grant(IntEnum):
     """What a rule grants a candidate, whatever the gate thinks of it."""
 
     NONE = 0
-    WEAK = 1  # and no more than that
-    CONFIDENT = 2
+    DOUBT = 1  # shown only if the gate would, and then as weak
+    WEAK = 2  # and no more than that
+    CONFIDENT = 3
 
 
 class Candidate(NamedTuple):
@@ -62,8 +63,9 @@ def gate(candidates: Sequence[Candidate], weights: Weights, limit: int) -> list[
     if not candidates:
         return []
     if not _is_plain_match(candidates[0].features) and weighed(weights.on_topic, gate_features(candidates, 0)) <= 0:
-        granted = [candidate for candidate in candidates if candidate.grant]
+        granted = [candidate for candidate in candidates if candidate.grant >= Grant.WEAK]
         return [_hit(candidate, weights, weak=candidate.grant is Grant.WEAK) for candidate in granted[:limit]]
+    candidates = _without_padding(candidates)
     hits: list[Hit] = []
     for place, candidate in enumerate(candidates[:limit]):
         # A confident hit needs no padding, so those after it must be closer behind.
@@ -88,6 +90,13 @@ def gate_features(candidates: Sequence[Candidate], place: int) -> Features:
 def _is_plain_match(features: Features) -> bool:
     """Half the question, or a third with a word in the title: a person would expect to see it, whatever the odds."""
     return features[SHARE_FOUND] >= (0.35 if features[IN_TITLE] >= 0.3 else 0.5)
+
+
+def _without_padding(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+    """Where a note has most of the question's words, one with none of them is no alternative."""
+    if all(candidate.features[SHARE_FOUND] < 0.6 for candidate in candidates[:RIVALS]):
+        return candidates
+    return [candidate for candidate in candidates if candidate.grant or candidate.features[SHARE_FOUND]]
 
 
 def _hit(candidate: Candidate, weights: Weights, *, weak: bool) -> Hit:

@@ -23,6 +23,12 @@ class Reading(NamedTuple):
 
 def read(text: str) -> Reading:
     subject, period = intent.split_period(text)
+    if period and not (of_time_alone := _read(text, intent.without_activity(subject), period)).has_subject:
+        return of_time_alone
+    return _read(text, subject, period)
+
+
+def _read(text: str, subject: str, period: tuple[float, float] | None) -> Reading:
     words: list[Word] = []
     sequence: list[str] = []
     fillers: list[str] = []

@@ -11,6 +11,7 @@ from keepline.search.stemming import stem
 _SYNONYM = 0.7
 _CHARACTER = 0.3
 _FRAMING_MASSES = (0.35, 0.15)
+_NUMERONYM = re.compile(r"[a-z]\d{1,2}[a-z]")  # the 8 of k8s is no number
 _FRAMING = frozenset(map(stem, stopwords.FRAMING))
 
 # What is known of a character: it is in a lexicon word, in a stopword, a stopword by itself, or none of these.
@@ -28,6 +29,8 @@ class Word(NamedTuple):
 
 
 def token_words(token: terms.Token) -> list[Word]:
+    if token.wholes and _NUMERONYM.fullmatch(token.wholes[0]):
+        return [Word(token.wholes[0])]
     if token.wholes:
         whole, share = token.wholes[0], 1 / (len(token.stems) + 1) ** 0.5
         parts = [Word(term, share, share, ((whole, 1.0),)) for term in token.stems]
