@@ -1,6 +1,7 @@
 """Real Neovim against the real server. Each scenario's assertions are in scenarios/."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +19,14 @@ def test_the_readme_snippet_saves_keeps_and_finds_after_a_restart(neovim):
 )
 def test_scenario(neovim, scenario):
     neovim.play(scenario)
+
+
+def test_writing_an_open_note_keeps_the_labels_that_it_got_meanwhile(neovim):
+    home = Path(neovim.environment["KEEPLINE_HOME"])
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "config.toml").write_text('[llm]\nprovider = "editor"\n')
+    completes = "vim.lsp.config('keepline', { capabilities = { experimental = { keepline = { complete = true } } } })"
+    neovim.play("labels", init=f"{completes}\nvim.lsp.enable('keepline')")
 
 
 async def test_what_an_mcp_assistant_saves_and_suggests_reaches_a_running_editor(neovim, project, memory):

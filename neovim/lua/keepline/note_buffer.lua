@@ -34,8 +34,9 @@ local function fill(buf, folder, result)
     vim.api.nvim_buf_set_lines(buf, 0, -1, false, lines)
   end
   vim.bo[buf].modified = false
-  vim.b[buf].keepline_note = { id = result.note.id, version = result.note.version, folder = folder }
-  annotate(buf, result.note)
+  local note = result.note
+  vim.b[buf].keepline_note = { id = note.id, version = note.version, base = result.markdown, folder = folder }
+  annotate(buf, note)
 end
 
 local function find(id)
@@ -98,10 +99,12 @@ function M.write(buf)
   if not (note and note.version) then
     return ui.warn(say('memory · not a note; use :Keepline save', '记忆 · 这不是笔记，请用 :Keepline save'))
   end
+  local careful = vim.v.cmdbang == 0
   local result = server.call_blocking(note.folder, 'memory_edit', {
     id = note.id,
     markdown = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, false), '\n') .. '\n',
-    ifVersion = vim.v.cmdbang == 0 and note.version or nil,
+    ifVersion = careful and note.version or nil,
+    base = careful and note.base or nil, -- So that labels which a language model has added since are kept.
   })
   if result.ok then
     fill(buf, note.folder, result)
