@@ -9,7 +9,7 @@ import type { Success } from "../protocol";
 import { inDevContainer, mountSnippet, survivesRebuild } from "../server/container";
 import type { Launch } from "../server/locate";
 import { isShim, shimFile, writeShim } from "../server/shim";
-import { clip } from "../text";
+import { clip, messageOf } from "../text";
 import { t } from "../wording";
 
 const CONTAINER_WARNED = "container.warned";
@@ -25,7 +25,7 @@ export function registerUpkeepCommands(app: App): void {
     getStarted: () => openWalkthrough(app),
   });
   app.own(
-    app.server.onDidStart(updateCommand),
+    app.server.onDidStart((launch) => updateCommand(app, launch)),
     app.server.onDidStart(() => warnOfRebuild(app)),
   );
 }
@@ -90,8 +90,12 @@ async function installCommand({ server, context }: App): Promise<void> {
     return inform(t(`It is there already: ${launch.command}`, `已在 PATH 中：${launch.command}`));
 
   const file = shimFile(homedir());
-  if (!writeShim(file, launch)) {
-    return warn(t(`${file} is another program, so it was left alone.`, `${file} 是另一个程序，未作改动。`));
+  try {
+    if (!writeShim(file, launch)) {
+      return warn(t(`${file} is another program, so it was left alone.`, `${file} 是另一个程序，未作改动。`));
+    }
+  } catch (error) {
+    return warn(unwritten(file, error));
   }
   const folder = path.dirname(file);
   if (process.env.PATH?.split(path.delimiter).includes(folder)) return inform(t(`Wrote ${file}.`, `已写入 ${file}。`));
@@ -105,9 +109,20 @@ async function installCommand({ server, context }: App): Promise<void> {
 }
 
 /** The extension's folder changes with each update. */
-function updateCommand(launch: Launch): void {
+function updateCommand({ server }: App, launch: Launch): void {
   const file = shimFile(homedir());
-  if ((launch.origin === "bundled" || launch.origin === "frozen") && isShim(file)) writeShim(file, launch);
+  try {
+    if ((launch.origin === "bundled" || launch.origin === "frozen") && isShim(file)) writeShim(file, launch);
+  } catch (error) {
+    server.machine.log(unwritten(file, error));
+  }
+}
+
+function unwritten(file: string, error: unknown): string {
+  return t(
+    `${file} was not written. Check that you own its folder. (${messageOf(error)})`,
+    `未能写入 ${file}。请确认其所在文件夹归你所有。（${messageOf(error)}）`,
+  );
 }
 
 async function warnOfRebuild({ server, context, folders }: App): Promise<void> {
@@ -119,10 +134,11 @@ async function warnOfRebuild({ server, context, folders }: App): Promise<void> {
 
   const exportNow = { [t("Export Notes", "导出笔记")]: command("keepline.export") };
   const copyMount = async () => {
-    await vscode.env.clipboard.writeText(mountSnippet(checkup.folders.data, process.getuid?.() ?? 0));
+    const user = { uid: process.getuid?.() ?? 0, home: homedir() };
+    await vscode.env.clipboard.writeText(mountSnippet(checkup.folders.data, user));
     const next = t(
-      "Paste it into devcontainer.json. Export any notes before that rebuild, and import them after it.",
-      "请粘贴到 devcontainer.json。重建前先导出已有笔记，重建后再导入。",
+      "Paste it into devcontainer.json, merging any key that is there already. Before that rebuild, export each folder's notes and, separately, the global ones. Import them after it.",
+      "请粘贴到 devcontainer.json，已有的同名键需合并。重建前请分别导出各文件夹的笔记和全局笔记，重建后再导入。",
     );
     inform(next, exportNow);
   };

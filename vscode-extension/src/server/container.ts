@@ -1,5 +1,7 @@
 /** A dev container's own file system is thrown away on rebuild. These say whether the store is on it. */
 
+import { posix } from "node:path";
+
 const CONTAINER_REMOTES = ["dev-container", "attached-container", "codespaces"];
 
 export function inDevContainer(remoteName: string | undefined, env: NodeJS.ProcessEnv): boolean {
@@ -23,10 +25,19 @@ export function survivesRebuild(folder: string, mountinfo: string): boolean {
   return holder !== undefined && holder.type !== "tmpfs";
 }
 
-/** Lines for devcontainer.json. A new volume belongs to root, so any other user has to take it over. */
-export function mountSnippet(folder: string, uid: number): string {
+/**
+ * Lines for devcontainer.json. A new volume belongs to root, as do the folders that Docker creates on the way to it,
+ * so any other user has to take them over.
+ */
+export function mountSnippet(folder: string, { uid, home }: { uid: number; home: string }): string {
   const mount = { source: "keepline-${devcontainerId}", target: folder, type: "volume" };
   const lines = [`"mounts": [${JSON.stringify(mount)}],`];
-  if (uid !== 0) lines.push(`"onCreateCommand": ${JSON.stringify(["sudo", "chown", String(uid), folder])},`);
+  const chown = ["sudo", "chown", String(uid), ...parentsBelow(home, folder), folder];
+  if (uid !== 0) lines.push(`"onCreateCommand": ${JSON.stringify(chown)},`);
   return lines.join("\n");
+}
+
+function parentsBelow(home: string, folder: string): string[] {
+  const parent = posix.dirname(folder);
+  return parent.startsWith(`${home}/`) && parent !== folder ? [...parentsBelow(home, parent), parent] : [];
 }

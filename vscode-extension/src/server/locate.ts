@@ -34,7 +34,6 @@ export interface Machine {
   log: (line: string) => void;
 }
 
-const EXE = process.platform === "win32" ? ".exe" : "";
 const PYTHONS = ["python3", "python", "py", "python3.15", "python3.14", "python3.13", "python3.12", "python3.11"];
 const PROBE = `
 import sqlite3, sys, sysconfig
@@ -49,13 +48,16 @@ export async function locate(machine: Machine): Promise<Launch | "bad setting" |
     const command = fromSetting(machine);
     return command ? installed("setting", command, machine) : "bad setting";
   }
-  const frozen = path.join(machine.bundled, "frozen", `keepline${EXE}`);
+  const frozen = path.join(machine.bundled, "frozen", programName("keepline"));
   if (isExecutable(frozen)) return { origin: "frozen", command: frozen, args: [], env: {} };
 
   const command = onPath("keepline", machine).find((file) => !isShim(file));
   if (command) return installed("path", command, machine);
 
-  for (const candidate of PYTHONS.flatMap((name) => onPath(name, machine))) {
+  // Last, because Windows may redirect what a Microsoft Store app writes to a folder that other programs don't see.
+  const fromStore = (file: string) => Number(file.split(path.sep).includes("WindowsApps"));
+  const candidates = PYTHONS.flatMap((name) => onPath(name, machine)).sort((a, b) => fromStore(a) - fromStore(b));
+  for (const candidate of candidates) {
     const python = await probe(candidate, machine);
     if (!python) continue;
     const args = ["-I", path.join(machine.bundled, "launch.py")];
@@ -77,7 +79,7 @@ export function onPath(name: string, machine: Machine): string[] {
   const folders = new Set((machine.env.PATH ?? "").split(path.delimiter));
   return [...folders]
     .filter((folder) => path.isAbsolute(folder) && !projects.some((project) => contains(project, folder)))
-    .map((folder) => path.join(folder, name + EXE))
+    .map((folder) => path.join(folder, programName(name)))
     .filter(isExecutable);
 }
 
@@ -86,15 +88,19 @@ export function contains(folder: string, file: string): boolean {
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
 
+export function programName(name: string, platform = process.platform): string {
+  return platform === "win32" && !/\.exe$/i.test(name) ? `${name}.exe` : name;
+}
+
 function fromSetting(machine: Machine): string | undefined {
-  const file = machine.setting.replace(/^~(?=[/\\])/, () => machine.home);
+  const file = programName(machine.setting.replace(/^~(?=[/\\])/, () => machine.home));
   if (path.isAbsolute(file)) return isExecutable(file) ? file : undefined;
   return path.basename(file) === file ? onPath(file, machine)[0] : undefined;
 }
 
 /** pip, pipx and uv all put a virtual environment's commands beside its interpreter. */
 async function installed(origin: Launch["origin"], command: string, machine: Machine): Promise<Launch> {
-  const beside = path.join(path.dirname(resolved(command)), `python${EXE}`);
+  const beside = path.join(path.dirname(resolved(command)), programName("python"));
   const python = isExecutable(beside) ? await probe(beside, machine) : undefined;
   const env = python && existsSync(python.extras) ? { PYTHONPATH: python.extras } : {};
   return { origin, command, args: [], env, python };
@@ -117,8 +123,10 @@ function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();
-  } catch {
-    return false;
+  } catch (error) {
+    // A Microsoft Store alias can be run, but not examined.
+    const { syscall, code } = error as NodeJS.ErrnoException;
+    return syscall === "stat" && code !== "ENOENT";
   }
 }
 

@@ -17,7 +17,7 @@ export function isShim(file: string): boolean {
 
 /** Returns false, and writes nothing, where some other program has the name. */
 export function writeShim(file: string, launch: Launch): boolean {
-  const script = process.platform === "win32" ? batchScript(launch) : shellScript(launch);
+  const script = process.platform === "win32" ? batchScript(launch, process.env.USERPROFILE) : shellScript(launch);
   if (lstatSync(file, { throwIfNoEntry: false })) {
     if (!isShim(file)) return false;
     if (readFileSync(file, "utf8") === script) return true;
@@ -33,9 +33,27 @@ function shellScript({ command, args, env }: Launch): string {
   return ["#!/bin/sh", `# ${MARK}`, ...exports, `exec ${[command, ...args].map(quote).join(" ")} "$@"`, ""].join("\n");
 }
 
-function batchScript({ command, args, env }: Launch): string {
-  const quote = (word: string) => `"${word.replaceAll("%", "%%")}"`;
-  const sets = Object.entries(env).map(([name, value]) => `set ${quote(`${name}=${value}`)}`);
-  const call = `${[command, ...args].map(quote).join(" ")} %*`;
-  return ["@echo off", `rem ${MARK}`, "setlocal", ...sets, call, ""].join("\r\n");
+/** cmd.exe reads a script in the console's code page, so it is given ASCII, or else told to read UTF-8. */
+export function batchScript({ command, args, env }: Launch, profile: string | undefined): string {
+  const escape = (text: string) => text.replaceAll("%", "%%");
+  const spell = (word: string) =>
+    profile && word.toLowerCase().startsWith(`${profile.toLowerCase()}\\`)
+      ? `%USERPROFILE%${escape(word.slice(profile.length))}`
+      : escape(word);
+  const sets = Object.entries(env).map(([name, value]) => `set "${name}=${spell(value)}"`);
+  const call = [command, ...args].map((word) => `"${spell(word)}"`).join(" ");
+  const body = /^\p{ASCII}*$/u.test([...sets, call].join(""))
+    ? [...sets, `${call} %*`]
+    : [...inUtf8([...sets, `set KEEPLINE_CALL=${call}`]), "%KEEPLINE_CALL% %*"];
+  return ["@echo off", `rem ${MARK}`, "setlocal", ...body, ""].join("\r\n");
+}
+
+/** Left to itself, chcp would swallow the input that is piped to the script. */
+function inUtf8(lines: string[]): string[] {
+  return [
+    `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "KEEPLINE_PAGE=%%p"`,
+    "chcp 65001 <nul >nul",
+    ...lines,
+    "chcp %KEEPLINE_PAGE% <nul >nul",
+  ];
 }

@@ -30,10 +30,19 @@ test("SSH and WSL are not containers", () => {
   );
 });
 
-test("the mount is valid in devcontainer.json, and hands the volume to the user", () => {
-  assert.deepEqual(JSON.parse(`{${mountSnippet("/home/me/notes", 1000)} "name": "shop"}`), {
-    mounts: [{ source: "keepline-${devcontainerId}", target: "/home/me/notes", type: "volume" }],
-    onCreateCommand: ["sudo", "chown", "1000", "/home/me/notes"],
+const snippet = (folder: string, uid: number) =>
+  JSON.parse(`{${mountSnippet(folder, { uid, home: "/home/me" })} "name": "shop"}`) as { onCreateCommand?: string[] };
+
+test("the mount is valid in devcontainer.json, and hands the volume and its new parents to the user", () => {
+  const target = "/home/me/.local/share/keepline";
+  assert.deepEqual(snippet(target, 1000), {
+    mounts: [{ source: "keepline-${devcontainerId}", target, type: "volume" }],
+    onCreateCommand: ["sudo", "chown", "1000", "/home/me/.local", "/home/me/.local/share", target],
     name: "shop",
   });
+});
+
+test("no folder outside the home changes hands but the volume, and none for root", () => {
+  assert.deepEqual(snippet("/var/lib/notes", 1000).onCreateCommand, ["sudo", "chown", "1000", "/var/lib/notes"]);
+  assert.equal(snippet("/home/me/notes", 0).onCreateCommand, undefined);
 });

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import * as fs from "node:fs";
+import fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { test, type TestContext } from "node:test";
 import { PYTHON } from "../../scripts/stdio";
-import { environment, locate, type Launch, type Machine } from "../../src/server/locate";
-import { isShim, writeShim } from "../../src/server/shim";
+import { environment, locate, programName, type Launch, type Machine } from "../../src/server/locate";
+import { batchScript, isShim, writeShim } from "../../src/server/shim";
 
 const REAL_PYTHON = execFileSync(PYTHON, ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 
@@ -76,6 +76,27 @@ test("the workspace's own programs never run, unless the workspace is the home f
   assert.equal(await found({ home: at("shop") }), "path");
 });
 
+test("a Microsoft Store alias, which can't be examined, is found after any other Python", async (context) => {
+  const { at, program, machine } = setUp(context);
+  const python = (relative: string) => program(relative, `printf 'build\\n%s' "$0"`);
+  const alias = python("WindowsApps/python3");
+  const { statSync } = fs;
+  context.mock.method(fs, "statSync", (file: string) => {
+    if (file === alias) throw Object.assign(new Error("permission denied"), { code: "EACCES", syscall: "stat" });
+    return statSync(file);
+  });
+  const env = { PATH: ["WindowsApps", "bin"].map(at).join(path.delimiter) };
+  const command = async () => ((await locate({ ...machine, env })) as Launch).command;
+  assert.equal(await command(), alias);
+  const other = python("bin/py");
+  assert.equal(await command(), other);
+});
+
+test("on Windows a program's name ends in .exe, once", () => {
+  const names = ["keepline", "keepline.exe", "KEEPLINE.EXE", "python3.12"].map((name) => programName(name, "win32"));
+  assert.deepEqual(names, ["keepline.exe", "keepline.exe", "KEEPLINE.EXE", "python3.12.exe"]);
+});
+
 test("the editor's PYTHONPATH does not reach the server", () => {
   assert.deepEqual(environment({ PYTHONPATH: "/shop", LANG: "C" }), { LANG: "C", PYTHONSAFEPATH: "1" });
 });
@@ -92,4 +113,25 @@ test("the shim never replaces another program", (context) => {
   const file = setUp(context).program("bin/keepline");
   assert.equal(writeShim(file, { origin: "frozen", command: "/server", args: [], env: {} }), false);
   assert.equal(isShim(file), false);
+});
+
+const batchLines = (command: string, env = {}) =>
+  batchScript({ origin: "bundled", command, args: ["-I"], env }, "C:\\Users\\张伟")
+    .split("\r\n")
+    .slice(3, -1);
+
+test("the Windows shim names the profile by its variable, whatever the drive letter's case", () => {
+  assert.deepEqual(batchLines("c:\\Users\\张伟\\100%\\python.exe", { EXTRAS: "C:\\Users\\张伟\\extras" }), [
+    'set "EXTRAS=%USERPROFILE%\\extras"',
+    '"%USERPROFILE%\\100%%\\python.exe" "-I" %*',
+  ]);
+});
+
+test("the Windows shim has any other path that is not ASCII read as UTF-8, and restores the code page", () => {
+  assert.deepEqual(batchLines("C:\\Users\\张伟2\\python.exe").slice(1), [
+    "chcp 65001 <nul >nul",
+    'set KEEPLINE_CALL="C:\\Users\\张伟2\\python.exe" "-I"',
+    "chcp %KEEPLINE_PAGE% <nul >nul",
+    "%KEEPLINE_CALL% %*",
+  ]);
 });
