@@ -14,10 +14,16 @@ export interface ClientOptions {
 
 /** One run of the server process. `Server` decides whether there is another. */
 export class Client extends lsp.LanguageClient {
+  private readonly life: AbortController;
+
   constructor(launch: Launch, { cwd, log, middleware, onClosed }: ClientOptions) {
+    const life = new AbortController();
     const start = () => {
-      const options = { cwd, env: environment(process.env, launch.env), windowsHide: true };
-      const child = spawn(launch.command, [...launch.args, "lsp"], options);
+      const { signal } = life;
+      const options = { cwd, env: environment(process.env, launch.env), windowsHide: true, signal };
+      const child = spawn(launch.command, [...launch.args, "lsp"], { ...options, killSignal: "SIGKILL" });
+      // A wrapper script's own child would keep the connection open.
+      signal.addEventListener("abort", () => child.stdout.destroy());
       return new Promise<typeof child>((resolve, reject) => {
         child.once("error", reject).once("spawn", () => {
           log.info(`Started the server (${launch.origin}) as process ${String(child.pid)}: ${launch.command}`);
@@ -40,10 +46,16 @@ export class Client extends lsp.LanguageClient {
         },
       },
     });
+    this.life = life;
     // The stock handler would let a note's title put a link into a toast.
     this.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) => {
       (type <= lsp.MessageType.Warning ? warn : inform)(message);
     });
+  }
+
+  /** For a server that doesn't answer, which `stop` would leave running. */
+  kill(): void {
+    this.life.abort();
   }
 
   /** Failures go to the log alone: `Server` tells the user once, with what to do next. */

@@ -4,13 +4,16 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, type Middleware } from "vscode-languageclient/node";
 import { completeWithEditorModel } from "../chat/completion";
 import { command, warn } from "../messages";
-import type { Arguments, Operation, Refusal, Result, ToolResult } from "../protocol";
+import type { Arguments, InWorkspace, Operation, Refusal, Result, ToolResult } from "../protocol";
 import { messageOf } from "../text";
+import { unlessAborted } from "../timing";
 import { t } from "../wording";
 import { Client, type Progress } from "./client";
 import { locate, type Launch, type Machine } from "./locate";
 import { chosenSettings, pathSetting } from "./settings";
 
+const START_TIMEOUT_MS = 180_000;
+const STOP_TIMEOUT_MS = 5000;
 const CALL_TIMEOUT_MS = 120_000;
 const CRASH_WINDOW_MS = 180_000;
 const CRASHES_ALLOWED = 3;
@@ -19,7 +22,7 @@ const CRASHES_ALLOWED = 3;
 export class Server {
   private readonly started = new vscode.EventEmitter<Launch>();
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly toolCalled = new vscode.EventEmitter<ToolResult>();
+  private readonly toolCalled = new vscode.EventEmitter<ToolResult & InWorkspace>();
   readonly onDidStart = this.started.event;
   /** Notes, suggestions, todos or settings may be different now. */
   readonly onDidChange = this.changed.event;
@@ -29,6 +32,8 @@ export class Server {
   launch: Launch | undefined;
   /** The running client, or why there is none. */
   private connection: Promise<Client | string> = Promise.resolve("");
+  /** Calls off the latest start, if that is still under way. */
+  private starting = new AbortController();
   private restartQueued = false;
   private crashes: number[] = [];
   private focused = vscode.window.state.focused;
@@ -76,7 +81,7 @@ export class Server {
   /** A call by a model, which chooses neither the workspace nor what is pinned. */
   async callTool(name: string, input: object, workspace: string | undefined): Promise<ToolResult> {
     const result = (await this.execute(name, { ...input, pinned: undefined, workspace })) as ToolResult;
-    this.toolCalled.fire(result);
+    this.toolCalled.fire({ ...result, workspace });
     return result;
   }
 
@@ -93,39 +98,57 @@ export class Server {
         return this.connect();
       });
     }
-    await this.connection;
+    await this.settled();
   }
 
   async stop(): Promise<void> {
+    this.starting.abort();
     const client = await this.connection;
-    if (client instanceof Client && client.isRunning()) {
-      await client.stop().catch((error: unknown) => this.log.warn(messageOf(error)));
+    if (typeof client === "string" || !client.isRunning()) return;
+    try {
+      await client.stop(STOP_TIMEOUT_MS);
+    } catch (error) {
+      this.log.warn(messageOf(error));
+      client.kill();
     }
   }
 
   private async connect(): Promise<Client | string> {
-    const { log, middleware, machine } = this;
+    const { machine } = this;
+    const { signal } = (this.starting = new AbortController());
     try {
       await mkdir(machine.storage, { recursive: true });
-      const launch = await locate(machine);
+      const launch = await unlessAborted(locate(machine), signal);
       if (typeof launch === "string") return this.giveUp(...adviceFor(launch, machine));
-      let running = false;
-      const onClosed = () => {
-        if (running) this.recover();
-      };
-      const client = new Client(launch, { cwd: machine.storage, log, middleware, onClosed });
-      client.onNotification("keepline/changed", () => this.changed.fire());
-      client.onNotification("keepline/suggestion", () => this.changed.fire());
-      client.onRequest("keepline/complete", completeWithEditorModel);
-      await client.start();
-      running = true;
+      const client = await this.start(launch, machine.storage, signal);
       this.launch = launch;
       this.started.fire(launch);
       this.changed.fire();
       return client;
     } catch (error) {
+      if (signal.aborted) return t("The server was stopped.", "服务已停止。");
       return this.giveUp(t(`The server did not start: ${messageOf(error)}`, `服务未能启动：${messageOf(error)}`));
     }
+  }
+
+  private async start(launch: Launch, cwd: string, signal: AbortSignal): Promise<Client> {
+    let running = false;
+    const onClosed = () => {
+      if (running) this.recover();
+    };
+    const client = new Client(launch, { cwd, log: this.log, middleware: this.middleware, onClosed });
+    client.onNotification("keepline/changed", () => this.changed.fire());
+    client.onNotification("keepline/suggestion", () => this.changed.fire());
+    client.onRequest("keepline/complete", completeWithEditorModel);
+    const timeout = AbortSignal.timeout(START_TIMEOUT_MS);
+    try {
+      await unlessAborted(unlessAborted(client.start(), timeout), signal);
+    } catch (error) {
+      client.kill();
+      throw timeout.aborted ? new Error(t("no answer in time", "响应超时")) : error;
+    }
+    running = true;
+    return client;
   }
 
   private recover(): void {
@@ -146,8 +169,15 @@ export class Server {
     return reason;
   }
 
+  /** The connection, after any restart that overtakes the wait for it. */
+  private async settled(): Promise<Client | string> {
+    const { connection } = this;
+    const client = await connection;
+    return connection === this.connection ? client : this.settled();
+  }
+
   private async execute(name: string, argument: object, progress?: Progress): Promise<unknown> {
-    const client = await this.connection;
+    const client = await this.settled();
     if (typeof client === "string") return failure(client);
     let timer: NodeJS.Timeout | undefined;
     const timeout = new Promise<Refusal>((resolve) => {
