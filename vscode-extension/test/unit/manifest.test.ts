@@ -39,6 +39,15 @@ test("menus name only declared commands", () => {
   );
 });
 
+test("an untrusted workspace can change no setting", () => {
+  const { restrictedConfigurations } = manifest.capabilities.untrustedWorkspaces;
+  const open = Object.entries(configuration.properties).filter(
+    ([name, setting]) =>
+      !restrictedConfigurations.includes(name) && !("scope" in setting && setting.scope === "machine"),
+  );
+  assert.deepEqual(open, []);
+});
+
 test("the manual has every command and setting", () => {
   const manual = readFileSync("../docs/vscode.md", "utf8");
   const phrases: Record<string, string> = english;
