@@ -31,8 +31,9 @@ export class App {
 
   /** As `ask`, and shows the outcome in the status bar. */
   async act<Name extends Operation>(name: Name, argument: Arguments<Name>): Promise<Success<Name> | undefined> {
-    const result = await this.ask(name, argument);
-    if (result) this.status.show(result.row);
+    const placed = { workspace: this.folders.workspace, ...argument };
+    const result = await this.ask(name, placed);
+    if (result) this.status.show(result.row, placed.workspace);
     return result;
   }
 

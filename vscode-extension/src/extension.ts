@@ -25,7 +25,8 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Keepline", { log: true });
   server = new Server(context, log, inFiles());
-  const app = new App(context, server, new Folders(), new StatusLine(), new Reports());
+  const folders = new Folders();
+  const app = new App(context, server, folders, new StatusLine(folders), new Reports());
   app.own(log, app.folders, app.status, app.reports);
   app.register({ showOutput: () => log.show() });
   void server.restart();

@@ -112,6 +112,11 @@ interface ModelStatus {
   installed: boolean;
   downloadBytes: number;
 }
+interface Importable {
+  path: string;
+  kind: string;
+  scope: Scope;
+}
 interface Checkup {
   versions: { keepline: string; python: string; sqlite: string };
   folders: { data: string; config: string };
@@ -145,7 +150,7 @@ interface Operations {
   memory_recall: [{ message: string; start: boolean }, { context: string }];
   memory_list: [{ status?: Status; scope?: Scope; limit: number }, { notes: Note[]; total: number }];
   memory_get: [Id, Editable];
-  memory_edit: [Id & { markdown: string; ifVersion?: number }, Editable];
+  memory_edit: [Id & { markdown: string; ifVersion?: number; base?: string | undefined }, Editable];
   memory_update: [Id & { pinned?: boolean; scope?: Scope }, { note: Note }];
   memory_confirm: [Id & { files?: string[] }, { note: Note }];
   memory_history: [Id, { versions: (Note & { markdown: string })[] }];
@@ -155,7 +160,7 @@ interface Operations {
     Partial<Record<"apply" | "keep" | "undo" | "ignore", string[]>>,
     { proposals: Proposal[]; applied: string[] },
   ];
-  memory_import: [{ path?: string; dryRun?: boolean; scope?: Scope }, { found?: { path: string; kind: string }[] }];
+  memory_import: [{ path?: string; dryRun?: boolean; scope?: Scope }, { found?: Importable[] }];
   memory_export: [{ format: ExportFormat; output: string; scope?: Scope }, object];
   memory_log: [object, { events: AccessEvent[] }];
   memory_doctor: [{ repair?: boolean }, Checkup];

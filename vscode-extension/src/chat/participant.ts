@@ -7,6 +7,7 @@ import { t } from "../wording";
 import { conversation } from "./conversation";
 import { SLASH_COMMANDS } from "./slash";
 import { showText, type Outcome, type Turn } from "./turn";
+import { written } from "./written";
 
 const MAX_ROUNDS = 8;
 
@@ -14,7 +15,16 @@ export function registerParticipant(app: App): void {
   const participant = vscode.chat.createChatParticipant(
     "keepline.chat",
     async (request, { history }, stream, token) => {
-      const turn = { server: app.server, workspace: app.folders.workspace, request, history, stream, token };
+      const { server, context, folders } = app;
+      const turn = {
+        server,
+        state: context.workspaceState,
+        workspace: folders.workspace,
+        request,
+        history,
+        stream,
+        token,
+      };
       const respond = SLASH_COMMANDS[request.command ?? ""] ?? converse;
       return { metadata: await respond(turn) };
     },
@@ -69,8 +79,9 @@ async function runTool(turn: Turn, listed: ToolList, call: vscode.LanguageModelT
   stream.progress(listed.running[call.name] ?? "");
   const { ok, row, text, id, suggestionId } = await server.callTool(call.name, call.input, workspace);
   showText(turn, row);
-  if (ok && call.name === "memory_save") outcome.saved = id;
+  if (ok && id && call.name === "memory_save") outcome.saved = written(id, workspace);
   if (suggestionId) {
+    (outcome.suggested ??= []).push(suggestionId);
     stream.button({ title: t("Keep", "保留"), command: "keepline.keep", arguments: [{ suggestionId, workspace }] });
   }
   return text;

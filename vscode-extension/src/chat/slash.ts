@@ -1,17 +1,18 @@
 /** The participant's commands. None of them calls a model. */
 
 import * as vscode from "vscode";
-import { PERIODS, type Note } from "../protocol";
+import { PERIODS, type Note, type Target } from "../protocol";
 import { clip, commandLink, literal, plain } from "../text";
 import { nameOf, resemblance, t } from "../wording";
 import { outcomeOf, showText, type Outcome, type Turn } from "./turn";
+import { lastWritten, written } from "./written";
 
 export const SLASH_COMMANDS: Record<string, (turn: Turn) => Promise<Outcome>> = { save, search, forget, digest };
 
 async function save(turn: Turn): Promise<Outcome> {
   const result = await turn.server.call("memory_remember", { text: turn.request.prompt, workspace: turn.workspace });
   showText(turn, result.ok && result.similar.length > 0 ? `${result.row} · ${resemblance()}` : result.row);
-  return result.ok ? { saved: result.id } : {};
+  return result.ok ? { saved: written(result.id, turn.workspace) } : {};
 }
 
 async function search(turn: Turn): Promise<Outcome> {
@@ -31,16 +32,17 @@ async function search(turn: Turn): Promise<Outcome> {
   return {};
 }
 
-/** An id or an exact title is archived at once, as is the chat's last save. Mere matches are only offered. */
+/** An id or an exact title is archived at once, as is the chat's last save or Keep. Mere matches are only offered. */
 async function forget(turn: Turn): Promise<Outcome> {
-  const { server, workspace, stream } = turn;
+  const { server, state, history, workspace, stream } = turn;
   const words = turn.request.prompt.trim();
-  const { id, candidates } = words ? await identify(turn, words) : { id: lastSaved(turn), candidates: [] };
-  if (id) {
-    const result = await server.call("memory_forget", { id, workspace });
+  const { target, candidates } = words
+    ? await identify(turn, words)
+    : { target: lastWritten(state, history.map(outcomeOf)), candidates: [] };
+  if (target) {
+    const result = await server.call("memory_forget", target);
     showText(turn, result.row);
-    if (result.ok)
-      stream.button({ title: t("Undo", "撤销"), command: "keepline.restore", arguments: [{ id, workspace }] });
+    if (result.ok) stream.button({ title: t("Undo", "撤销"), command: "keepline.restore", arguments: [target] });
   } else if (candidates.length > 0) {
     showText(turn, t("Which note?", "哪一条？"));
     for (const note of candidates) {
@@ -57,16 +59,13 @@ async function forget(turn: Turn): Promise<Outcome> {
   return {};
 }
 
-async function identify({ server, workspace }: Turn, words: string): Promise<{ id?: string; candidates: Note[] }> {
-  if ((await server.call("memory_get", { id: words, workspace })).ok) return { id: words, candidates: [] };
+async function identify({ server, workspace }: Turn, words: string): Promise<{ target?: Target; candidates: Note[] }> {
+  const byId = { id: words, workspace };
+  if ((await server.call("memory_get", byId)).ok) return { target: byId, candidates: [] };
   const found = await server.call("memory_browse", { query: words, limit: 4, workspace });
   const candidates = found.ok ? found.notes : [];
   const [named, namesake] = candidates.filter(({ title }) => title.toLowerCase() === words.toLowerCase());
-  return named && !namesake ? { id: named.id, candidates } : { candidates };
-}
-
-function lastSaved({ history }: Turn): string | undefined {
-  return history.map((entry) => outcomeOf(entry).saved).findLast(Boolean);
+  return named && !namesake ? { target: { id: named.id, workspace }, candidates } : { candidates };
 }
 
 async function digest(turn: Turn): Promise<Outcome> {

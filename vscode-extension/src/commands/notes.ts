@@ -81,15 +81,27 @@ async function reanchor(app: App, target: Target): Promise<void> {
   else warn(t("First select the code that the note is about.", "请先选中这条笔记所指的代码。"));
 }
 
+/** Scratch is no destination: a note there is lost when the server next stops. */
 async function move(app: App, target: Target): Promise<void> {
-  const details = {
-    workspace: t("This project alone", "仅限本项目"),
-    global: t("Found from every workspace", "在所有工作区都能检索到"),
-    scratch: t("Gone when this window closes", "窗口关闭后即消失"),
-  };
-  const items = SCOPES.map((scope) => ({ label: scopeName(scope), description: details[scope], scope }));
+  const note = (await app.ask("memory_get", target))?.note;
+  if (!note) return;
+  const places = [
+    { scope: "workspace", description: t("This project alone", "仅限本项目") },
+    { scope: "global", description: t("Found from every workspace", "在所有工作区都能检索到") },
+  ] as const;
+  const items = places
+    .filter(({ scope }) => scope !== note.scope)
+    .map((place) => ({ label: scopeName(place.scope), ...place }));
   const picked = await vscode.window.showQuickPick(items, { placeHolder: t("Move the note to…", "将笔记移到…") });
-  if (picked) await app.act("memory_update", { ...target, scope: picked.scope });
+  if (!picked || (picked.scope === "global" && !(await mayDropAnchors(note)))) return;
+  await app.act("memory_update", { ...target, scope: picked.scope });
+}
+
+async function mayDropAnchors({ title, files }: Note): Promise<boolean> {
+  if (files.length === 0) return true;
+  const question = t(`Move "${title}" and drop its anchors?`, `移动「${title}」并解除其代码关联？`);
+  const detail = [t("A global note can't point at files:", "全局笔记不能关联文件："), ...files].join("\n");
+  return confirm(question, detail, t("Move", "移动"));
 }
 
 async function erase(app: App, target: Target): Promise<void> {

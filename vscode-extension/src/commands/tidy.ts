@@ -99,7 +99,7 @@ async function apply(app: App, choices: Arguments<"memory_tidy">): Promise<void>
   if (result.applied.length === 0) return inform(result.row);
   const applied: Applied = { undo: result.applied, workspace: choices.workspace };
   await app.context.workspaceState.update(LAST_APPLIED, applied);
-  app.status.show(result.row);
+  app.status.show(result.row, choices.workspace);
   inform(result.row, { [t("Undo", "撤销")]: command("keepline.undoTidy", applied) });
 }
 

@@ -2,6 +2,9 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import { coalesce } from "../coalesce";
 import { ARCHIVED, SCOPES, type Note, type Refusal, type Scope, type Status } from "../protocol";
+import { UNAVAILABLE } from "../server/server";
+import { chosenSettings } from "../server/settings";
+import { Paced } from "../timing";
 import { nameOf, scopeName, t } from "../wording";
 import { action, group, noteNode, suggestionNode, todoNode, type Node } from "./memoryNodes";
 
@@ -18,7 +21,7 @@ const KIND_ICONS: Record<string, string> = {
   fact: "info",
 };
 
-/** The current folder's memory as a tree. It asks the server nothing while it is hidden. */
+/** The current folder's memory as a tree. While it is hidden, only its badge is kept up to date. */
 export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
@@ -29,15 +32,22 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
   private roots: Node[] = [];
   private proposals = 0;
   private limit = PAGE;
+  /** The server announces `llm_consent` as a change, and counting again for that would never end. */
+  private askingConsent = false;
 
   constructor(private readonly app: App) {
     const [load, countProposals] = [coalesce(() => this.load()), coalesce(() => this.countProposals())];
+    const recount = new Paced(countProposals);
     const refresh = async () => {
-      if (!this.view.visible) return;
+      if (!this.view.visible) {
+        if (!this.askingConsent) recount.request();
+        return;
+      }
       await load();
       await countProposals();
     };
     app.own(
+      recount,
       app.server.onDidChange(refresh),
       app.folders.onDidChange(refresh),
       this.view.onDidChangeVisibility(refresh),
@@ -87,7 +97,7 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     const drafts = pending.ok ? pending.suggestions.map((draft) => suggestionNode(draft, workspace)) : [];
     const todos = planned.ok ? planned.todos.map((todo) => todoNode(todo, workspace)) : [];
     this.roots = [
-      ...(shelves.refusal ? [action(shelves.refusal.row, "warning", "keepline.repair")] : []),
+      ...(shelves.refusal ? [refusalNode(shelves.refusal)] : []),
       ...group("suggestions", t("Suggestions", "建议"), drafts, { icon: "comment" }),
       ...scopes.flat(),
       ...group("todos", t("Todos", "待办"), todos, { icon: "checklist" }),
@@ -100,13 +110,36 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
 
   /** Apart from `load`, since tidy takes seconds on a large store. */
   private async countProposals(): Promise<void> {
-    const result = await this.app.server.call("memory_tidy", { workspace: this.app.folders.workspace });
-    const count = result.ok ? result.proposals.length : 0;
+    const { server, folders } = this.app;
+    const allowed = this.view.visible || (await this.tidiesLocally());
+    const result = allowed ? await server.call("memory_tidy", { workspace: folders.workspace }) : undefined;
+    const count = result?.ok ? result.proposals.length : 0;
     if (count === this.proposals) return;
     this.proposals = count;
     this.view.badge = { value: count, tooltip: this.tidyLabel };
     this.changed.fire(undefined);
   }
+
+  /** With consent, tidy puts conflicts to the LLM, which a view that nobody is looking at must not cause. */
+  private async tidiesLocally(): Promise<boolean> {
+    this.askingConsent = true;
+    const llm = await this.app.server.call("llm_consent", {});
+    this.askingConsent = false;
+    return llm.ok && !llm.granted;
+  }
+}
+
+/** Says why notes are missing, and leads to the remedy. */
+function refusalNode({ code, row }: Refusal): Node {
+  if (code === "disabled" && chosenSettings().enabled === false) {
+    return action(row, "warning", "workbench.action.openSettings", { query: "keepline.enabled" });
+  }
+  const remedies: Record<string, string> = {
+    disabled: "keepline.openConfig",
+    storage: "keepline.repair",
+    [UNAVAILABLE]: "keepline.restart",
+  };
+  return action(row, "warning", remedies[code] ?? "keepline.refresh");
 }
 
 /** One load's lists of notes, as groups of rows. */

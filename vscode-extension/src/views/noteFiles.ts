@@ -1,10 +1,10 @@
-import { hash } from "node:crypto";
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { coalesce } from "../coalesce";
 import type { Note, Target } from "../protocol";
 import { fileName, plain } from "../text";
 import { t } from "../wording";
+import { Baselines } from "./baselines";
 
 const SCHEME = "keepline";
 
@@ -24,15 +24,19 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
   readonly onDidChangeFile = this.changed.event;
   /** Moved on to make VS Code read open notes again. */
   private mtime = Date.now();
+  private readonly baselines: Baselines;
 
   constructor(private readonly app: App) {
+    this.baselines = new Baselines(app.context.workspaceState);
     const catchUp = coalesce(() => this.catchUp());
     app.own(
       vscode.workspace.registerFileSystemProvider(SCHEME, this, { isCaseSensitive: true }),
       app.server.onDidChange(catchUp),
       vscode.workspace.onDidSaveTextDocument(({ uri }) => noteAt(uri) && catchUp()),
+      vscode.workspace.onDidOpenTextDocument((document) => this.observe(document)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.observe(document)),
       vscode.workspace.onDidCloseTextDocument(
-        ({ uri, isClosed }) => noteAt(uri) && isClosed && this.setLoaded(uri, undefined),
+        ({ uri, isClosed }) => noteAt(uri) && isClosed && this.baselines.set(uri.toString(), undefined),
       ),
     );
   }
@@ -50,24 +54,25 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const result = await this.app.server.call("memory_get", targetAt(uri));
     if (!result.ok) throw fileError(result);
-    if (!documentAt(uri)?.isDirty) await this.setLoaded(uri, result.note.version);
+    this.baselines.offer(uri.toString(), { markdown: result.markdown, version: result.note.version });
+    this.observe(documentAt(uri));
     return Buffer.from(result.markdown);
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
     const { server, status } = this.app;
     const edit = { ...targetAt(uri), markdown: Buffer.from(content).toString() };
-    const loaded = this.app.context.workspaceState.get(versionKey(uri), 1);
-    let result = await server.call("memory_edit", { ...edit, ifVersion: loaded });
+    const loaded = this.baselines.of(uri.toString());
+    let result = await server.call("memory_edit", { ...edit, ...loaded });
     if (!result.ok && result.code === "conflict") {
       const current = await server.call("memory_get", targetAt(uri));
-      if (current.ok && current.note.version !== loaded && (await this.mayOverwrite(uri, current.markdown))) {
+      if (current.ok && current.note.version !== loaded.ifVersion && (await this.mayOverwrite(uri, current.markdown))) {
         result = await server.call("memory_edit", { ...edit, ifVersion: current.note.version });
       }
     }
     if (!result.ok) throw fileError(result);
-    await this.setLoaded(uri, result.note.version);
-    status.show(result.row);
+    this.baselines.set(uri.toString(), { markdown: edit.markdown, version: result.note.version });
+    status.show(result.row, edit.workspace);
   }
 
   watch(): vscode.Disposable {
@@ -110,25 +115,16 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
       const { uri, version } = document;
       const result = await this.app.server.call("memory_get", targetAt(uri));
       if (!result.ok || document.isDirty || document.version !== version) continue;
-      // Tidying white space under the cursor would fight with auto-save.
-      if (squeeze(result.markdown) === squeeze(document.getText())) {
-        await this.setLoaded(uri, result.note.version);
-      } else {
-        this.mtime += 1000;
-        this.changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
-      }
+      const stored = { markdown: result.markdown, version: result.note.version };
+      if (!this.baselines.isBehind(uri.toString(), document.getText(), stored)) continue;
+      this.mtime += 1000;
+      this.changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
     }
   }
 
-  /** Stored, because unsaved edits outlive the window. */
-  private async setLoaded(uri: vscode.Uri, version: number | undefined): Promise<void> {
-    await this.app.context.workspaceState.update(versionKey(uri), version);
+  private observe(document: vscode.TextDocument | undefined): void {
+    if (document?.uri.scheme === SCHEME) this.baselines.observe(document.uri.toString(), document.getText());
   }
-}
-
-/** By URI, since a retitled note can be open twice; hashed, since the URI holds the title. */
-function versionKey(uri: vscode.Uri): string {
-  return `loaded.${hash("sha256", uri.toString())}`;
 }
 
 function targetAt(uri: vscode.Uri): Target {
@@ -143,10 +139,6 @@ function documentAt(uri: vscode.Uri): vscode.TextDocument | undefined {
 
 function fileError({ code, row }: { code: string; row: string }): Error {
   return code === "not_found" ? vscode.FileSystemError.FileNotFound(plain(row)) : new Error(plain(row));
-}
-
-function squeeze(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 function refuse(): never {

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
+import { recordKeep } from "../chat/written";
 import { coalesce } from "../coalesce";
 import { command, inform, warn } from "../messages";
 import type { InWorkspace, Suggestion, SuggestionTarget } from "../protocol";
@@ -25,7 +26,9 @@ export class Suggestions implements vscode.Disposable {
     app.own(
       app.server.onDidChange(refresh),
       app.folders.onDidChange(refresh),
-      app.server.onDidCallTool(({ row, suggestionId }) => (suggestionId ? app.status.clear() : app.status.show(row))),
+      app.server.onDidCallTool(({ row, suggestionId, workspace }) =>
+        suggestionId ? app.status.clear() : app.status.show(row, workspace),
+      ),
     );
     app.register({
       keep: (...given: Given) => this.on(given, (chosen) => this.keep(chosen)),
@@ -46,7 +49,8 @@ export class Suggestions implements vscode.Disposable {
 
   private async keep(target: SuggestionTarget): Promise<void> {
     const result = await this.app.server.call("memory_keep", target);
-    this.app.status.show(result.row);
+    this.app.status.show(result.row, target.workspace);
+    if (result.ok) await recordKeep(this.app.context.workspaceState, target, result.id);
     // The server announces its own refusals of Keep.
     if (!result.ok && result.code === UNAVAILABLE) warn(result.row);
   }
@@ -56,7 +60,7 @@ export class Suggestions implements vscode.Disposable {
     if (!draft) return inform(t("That suggestion is no longer waiting.", "这条建议已处理。"));
     const text = [draft.title, draft.summary, draft.body, filing(draft)].filter(Boolean).join("\n\n");
     await this.app.reports.show(fileName(draft.title), text);
-    toast(draft);
+    this.toast(draft);
   }
 
   private async refresh(): Promise<void> {
@@ -73,17 +77,23 @@ export class Suggestions implements vscode.Disposable {
     }
     this.waiting = [...found.values()];
     for (const draft of this.waiting) {
-      if (this.announced && !this.announced.has(draft.suggestionId)) toast(draft);
+      if (this.announced && !this.announced.has(draft.suggestionId)) this.toast(draft);
     }
     this.announced = new Set(found.keys());
     this.render();
+  }
+
+  private toast(draft: Waiting): void {
+    const actions = Object.fromEntries(choices().map(([label, id]) => [label, command(id, targetOf(draft))]));
+    inform(this.app.folders.label(draft.row, draft.workspace), actions);
   }
 
   private render(): void {
     const [draft] = this.waiting;
     void vscode.commands.executeCommand("setContext", "keepline.suggestionWaits", draft !== undefined);
     if (!draft) return this.item.hide();
-    this.item.text = `${plain(clip(draft.row, 60))}  $(check) ${t("Keep", "保留")}`;
+    const row = this.app.folders.label(clip(draft.row, 60), draft.workspace);
+    this.item.text = `${plain(row)}  $(check) ${t("Keep", "保留")}`;
     this.item.command = { title: t("Keep", "保留"), command: "keepline.keep", arguments: [targetOf(draft)] };
     const links = choices().map(([label, id]) => commandLink(label, id, targetOf(draft)));
     this.item.tooltip = new vscode.MarkdownString(`${draftMarkdown(draft)}\n\n${links.join(" · ")}`);
@@ -95,10 +105,6 @@ export class Suggestions implements vscode.Disposable {
 export function draftMarkdown(draft: Suggestion): string {
   const paragraphs = [draft.summary, draft.body, filing(draft)].filter(Boolean).map(literal);
   return [`**${literal(draft.title)}**`, ...paragraphs].join("\n\n");
-}
-
-function toast(draft: Waiting): void {
-  inform(draft.row, Object.fromEntries(choices().map(([label, id]) => [label, command(id, targetOf(draft))])));
 }
 
 function choices(): [label: string, command: string][] {

@@ -39,7 +39,7 @@ suite.step("an agent's tool call saves, unconfirmed, and can't choose the folder
     workspace: sandbox.path("blog"),
   };
   const { toolResult } = await window.invokeTool("keepline_memory_save", input);
-  await window.status('memory · saved "Package manager"').waitFor();
+  await window.status('shop · memory · saved "Package manager"').waitFor();
   const note = await suite.note("Package manager");
   assert.equal(note?.pinned, false);
   assert.ok(toolResult?.includes(note.id));
@@ -50,8 +50,8 @@ suite.step("@keepline shows a suggestion, and its Keep button calls no model", a
   const input = { title: "Flaky checkout test", summary: "fails unless TZ is UTC", body: "Seen on laptops only." };
   const response = await window.chat("@keepline why did it fail?", { tool: "memory_suggest", input });
   await response.getByText('worth keeping: "Flaky checkout test"').waitFor();
-  await window.status('worth keeping: "Flaky checkout test"').waitFor();
-  await window.notification('worth keeping: "Flaky checkout test"');
+  await window.status('shop · worth keeping: "Flaky checkout test"').waitFor();
+  await window.notification('shop · worth keeping: "Flaky checkout test"');
   await window.clearNotifications();
   assert.deepEqual(sandbox.transcript().at(-1)?.tools.sort(), TOOLS);
   assert.equal(await suite.note("Flaky checkout test"), undefined);
@@ -137,6 +137,13 @@ suite.step("a note is edited from the view", async (window) => {
   assert.equal((await suite.note("Flaky checkout test"))?.body, "Seen on laptops only. And in CI.");
 });
 
+suite.step("an open note makes its folder the current one", async (window) => {
+  await window.openFile("post.txt");
+  await window.row("Flaky checkout test").waitFor({ state: "hidden" });
+  await window.tab("Flaky checkout test").click();
+  await window.row("Flaky checkout test").waitFor();
+});
+
 suite.step("saving doesn't overwrite a change made elsewhere, unless the user says so", async (window) => {
   await window.appendTo("And in CI.", " Mine.");
   const theirs = "Seen on tablets only. And in CI.";
@@ -158,6 +165,20 @@ suite.step("history is a diff, and restoring a version reloads the open note", a
   await window.line("Seen on tablets only.").waitFor();
   await window.pressInNotification("Version 3 is on the left", "Restore It");
   await window.line("Mine.").waitFor({ state: "hidden" });
+  await window.command("View: Close Editor");
+});
+
+suite.step("reverting to a change made elsewhere settles the conflict", async (window) => {
+  await window.appendTo("Seen on tablets only.", " Discarded.");
+  await suite.other.call("memory_update", {
+    id: (await suite.note("Flaky checkout test"))?.id,
+    body: "Seen on phones.",
+  });
+  await window.command("File: Revert File");
+  await window.page.locator(".tab.active:not(.dirty)").waitFor();
+  await window.appendTo("Seen on phones.", " Mine.");
+  await window.page.keyboard.press("Control+S");
+  await until("the save", async () => (await suite.note("Flaky checkout test"))?.body === "Seen on phones. Mine.");
   await window.command("View: Close All Editors");
 });
 
@@ -210,6 +231,16 @@ suite.step("slash commands call no model", async (window) => {
   assert.equal(sandbox.transcript().length, exchanges);
 });
 
+suite.step("after a Keep, /forget means the kept note", async (window) => {
+  const input = { title: "Office plants", summary: "watered on Mondays" };
+  const response = await window.chat("@keepline anything else?", { tool: "memory_suggest", input });
+  await window.notification("Office plants");
+  await window.clearNotifications();
+  await response.getByRole("button", { name: "Keep", exact: true }).click();
+  await window.status('saved "Office plants"').waitFor();
+  await (await window.chat("@keepline /forget")).getByText('memory · archived "Office plants"').waitFor();
+});
+
 suite.step("recall and the planning tools are off until they are turned on", async (window) => {
   const sent = async () => {
     await window.chat("@keepline add lodash");
@@ -251,15 +282,23 @@ suite.step("Remember this anchors a note, with a lens and a hover that follow a 
   await window.insist(window.activeTab(/Replica lag/i), async () => {
     if (await window.lens(/Replica lag/i).isVisible()) await window.lens(/Replica lag/i).click();
   });
-  await window.command("Keepline: Focus on Memory View");
 });
 
-suite.step("the view counts tidy's proposals, and applying one can be undone", async (window) => {
+suite.step("a move to global asks before it drops anchors", async (window) => {
+  await window.command("Keepline: Move Note to Another Scope…");
+  await window.choice("Global").waitFor();
+  assert.equal(await window.choice("Scratch").count(), 0);
+  await window.choice("Global").click();
+  await window.pressInDialog("replica.py:5", "Cancel");
+});
+
+suite.step("the view counts tidy's proposals, even while hidden, and applying one can be undone", async (window) => {
   const summary = "Backups run nightly at 02:00 to the cold bucket";
   for (const title of ["Nightly backup schedule", "Backup schedule, nightly"]) {
     await window.invokeTool("keepline_memory_save", { title, summary });
   }
   const superseded = async () => (await suite.notes({ status: "superseded" })).length;
+  await window.page.locator(".activitybar").getByRole("tab", { name: "Tidy: 1 to review" }).click();
   await window.row("Tidy: 1 to review").waitFor();
   await window.command("Keepline: Tidy…");
   await window.choice("duplicate").click();
@@ -284,19 +323,26 @@ suite.step("import previews and reports, and export writes a file", async (windo
   assert.match(fs.readFileSync(sandbox.path("home/keepline-shop.json"), "utf8"), /wkhtmltopdf/);
 });
 
-suite.step("the editor's model sees notes only after consent", async (window) => {
-  const asked = () => sandbox.transcript().filter(({ texts, tools }) => texts.length > 0 && tools.length === 0);
-  assert.deepEqual(asked(), []);
-  await window.command("Keepline: Grant or Withdraw LLM Consent…");
-  await window.pressInDialog("Send notes to the editor's language model?", "Allow");
-  await window.status("may be sent").waitFor();
-  const labels = { summary: "a fact", tags: ["ops/billing"], keywords: ["receipt"], subjects: [], importance: "low" };
-  sandbox.script({ reply: JSON.stringify(labels) });
-  await window.command("Keepline: Enrich Notes with the LLM");
-  await window.notification("memory · enriched");
-  assert.ok(asked().some(({ texts }) => texts.join().includes("pnpm 9")));
-  assert.ok((await suite.note("Package manager"))?.tags.includes("ops/billing"));
-});
+suite.step(
+  "the editor's model sees notes only after consent, and an open note's save keeps its tags",
+  async (window) => {
+    const asked = () => sandbox.transcript().filter(({ texts, tools }) => texts.length > 0 && tools.length === 0);
+    assert.deepEqual(asked(), []);
+    await window.command("Keepline: Grant or Withdraw LLM Consent…");
+    await window.pressInDialog("Send notes to the editor's language model?", "Allow");
+    await window.status("may be sent").waitFor();
+    const labels = { summary: "a fact", tags: ["ops/billing"], keywords: ["receipt"], subjects: [], importance: "low" };
+    sandbox.script({ reply: JSON.stringify(labels) });
+    await window.clickUntil(window.row("Package manager"), window.line("pnpm 9 via corepack"));
+    await window.appendTo("pnpm 9 via corepack", " only");
+    await window.command("Keepline: Enrich Notes with the LLM");
+    await window.notification("memory · enriched");
+    assert.ok(asked().some(({ texts }) => texts.join().includes("pnpm 9")));
+    await window.command("File: Save");
+    await until("the save", async () => (await suite.note("Package manager"))?.summary.endsWith("only"));
+    assert.ok((await suite.note("Package manager"))?.tags.includes("ops/billing"));
+  },
+);
 
 suite.step("the keepline command goes on the PATH, and shares the notes", async (window) => {
   await window.command("Keepline: Put the keepline Command on the PATH");
@@ -325,3 +371,13 @@ suite.step(
     await window.notification("The server did not start");
   },
 );
+
+suite.step("a server that never answers is killed as soon as the setting is corrected", async (window) => {
+  const silent = sandbox.write("silent", "#!/bin/sh\nwhile read -r line; do :; done\n");
+  fs.chmodSync(silent, 0o755);
+  await window.configure({ "keepline.path": silent });
+  const pid = await until("it to start", () => /as process (\d+): .*silent/.exec(sandbox.log())?.[1]);
+  await window.configure({ "keepline.path": null });
+  assert.match((await window.invokeTool("keepline_memory_search", { query: "corepack" })).toolResult ?? "", /pnpm 9/);
+  await until("it to end", () => !fs.existsSync(`/proc/${pid}`));
+});

@@ -165,6 +165,10 @@ export class Workbench {
     return this.row(text).getByRole("button", { name, exact: true, includeHidden: true });
   }
 
+  tab(text: Text): Locator {
+    return this.page.locator(".editor-group-container .tab", { hasText: text }).first();
+  }
+
   activeTab(text: Text): Locator {
     return this.page.locator(".editor-group-container.active .tab.active", { hasText: text });
   }
