@@ -25,17 +25,9 @@ _ROWS_BY_RULE = 12
 
 def search(stores: Iterable[Store], question: Question, semantic: Semantic | None = None) -> list[Hit]:
     """The hits, best first; none when nothing is likely to answer."""
-    meaning = meaning_of(question, semantic)
+    meaning = semantic.meaning_of(question.text) if semantic and not _asks_only_when(question.text) else None
     weights = ranking.weights_for(meaning.model if meaning else ranking.KEYWORDS_ONLY)
     return ranking.gate(gather(stores, question, meaning, weights), weights, question.limit)
-
-
-def meaning_of(question: Question, semantic: Semantic | None) -> "Meaning | None":
-    """A time is matched against dates. Left in the text, it would favour any note that speaks of time."""
-    if semantic is None:
-        return None
-    subject, period = intent.split_period(question.text)
-    return None if period and not read(question.text).has_subject else semantic.meaning_of(subject)
 
 
 def gather(stores: Iterable[Store], question: Question, meaning: "Meaning | None", weights: Weights) -> list[Candidate]:
@@ -52,6 +44,11 @@ def gather(stores: Iterable[Store], question: Question, meaning: "Meaning | None
         with store.read() as tables:
             candidates += inquiry.candidates(store, tables, tables.index.state())
     return sorted(candidates, key=lambda candidate: (-candidate.score, -candidate.note.updated))
+
+
+def _asks_only_when(text: str) -> bool:
+    """A time is matched against dates. By meaning, it would find any note that speaks of time."""
+    return intent.split_period(text)[1] is not None and not read(text).has_subject
 
 
 def _renew_index(store: Store) -> None:

@@ -68,10 +68,10 @@ def gate(candidates: Sequence[Candidate], weights: Weights, limit: int) -> list[
     candidates = _without_padding(candidates)
     hits: list[Hit] = []
     for place, candidate in enumerate(candidates[:limit]):
-        # A confident hit needs no padding, so those after it must be closer behind.
-        margin = weights.margin if not hits or hits[0].weak else weights.margin * _MARGIN_AFTER_CONFIDENT
-        if candidates[0].score - candidate.score > margin:
-            break
+        # A confident hit needs no padding, so one after it must be closer behind, or have some of the words too.
+        is_aside = hits and not hits[0].weak and candidate.features[SHARE_FOUND] < 0.3
+        if candidates[0].score - candidate.score > weights.margin * (_MARGIN_AFTER_CONFIDENT if is_aside else 1):
+            continue
         if candidate.grant:
             is_sure = candidate.grant is Grant.CONFIDENT
         else:
