@@ -84,6 +84,7 @@ def test_tidy_announces_a_change_only_when_it_makes_one(start_server, project, f
     file.unlink()
     server.received.clear()
     (proposal,) = server.call("memory_tidy")["proposals"]
+    server.call("llm_consent")  # a view asks this too, before it counts
     assert server.received == []
     server.call("memory_tidy", apply=[proposal["proposalId"]])
     assert [message["method"] for message in server.received] == ["keepline/changed"]

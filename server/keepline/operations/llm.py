@@ -60,7 +60,7 @@ def _fields(endpoint: "Endpoint | None", granted: bool) -> dict[str, object]:
 
 
 OPERATIONS = (
-    Operation("llm_consent", llm_consent, (Field("grant", read.flag),), changes=True, when_disabled=True),
+    Operation("llm_consent", llm_consent, (Field("grant", read.flag),), when_disabled=True),
     Operation(
         "memory_enrich",
         memory_enrich,

@@ -32,15 +32,13 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
   private roots: Node[] = [];
   private proposals = 0;
   private limit = PAGE;
-  /** The server announces `llm_consent` as a change, and counting again for that would never end. */
-  private askingConsent = false;
 
   constructor(private readonly app: App) {
     const [load, countProposals] = [coalesce(() => this.load()), coalesce(() => this.countProposals())];
     const recount = new Paced(countProposals);
     const refresh = async () => {
       if (!this.view.visible) {
-        if (!this.askingConsent) recount.request();
+        recount.request();
         return;
       }
       await load();
@@ -122,9 +120,7 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
 
   /** With consent, tidy puts conflicts to the LLM, which a view that nobody is looking at must not cause. */
   private async tidiesLocally(): Promise<boolean> {
-    this.askingConsent = true;
     const llm = await this.app.server.call("llm_consent", {});
-    this.askingConsent = false;
     return llm.ok && !llm.granted;
   }
 }
