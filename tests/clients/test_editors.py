@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support import repository
+from support import missing, repository
 
 DRAFT = {"title": "Staging port", "summary": "Staging listens on 8443"}
 
@@ -28,7 +28,7 @@ EMACS_SESSION = """
 
 
 def program(variable):
-    return os.environ.get(variable) or pytest.skip(f"no program in {variable}")
+    return os.environ.get(variable) or missing(f"no program in {variable}")
 
 
 @pytest.fixture
