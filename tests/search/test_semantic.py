@@ -79,7 +79,8 @@ def test_notes_are_found_by_meaning(model_dir, memory):
         "\n\nA passphrase that was forgotten is replaced by the help desk, after a video call to check who is asking."
     )
     memory.save("Handbook", "Odds and ends", body="Invoices are numbered per legal entity. " * 95 + ending)
-    assert memory.found("I am locked out, how do I get back in to my laptop")[0] == "Handbook"
+    in_german = "Passwort vergessen, der Kundendienst prüft die Identität per Videoanruf"  # so that no word matches
+    assert memory.found(in_german)[0] == "Handbook"
 
     memory.ok("memory_forget", id=ids["Elevation gain"])
     assert "Elevation gain" not in memory.found(PARAPHRASE)
