@@ -1,4 +1,4 @@
-"""Times search in a very large store: keywords on made-up notes, and the vector scan on synthetic vectors.
+"""Times search in a very large store: keywords over LSP, and the vector scan in this process, on synthetic vectors.
 
     python benchmarks/search_scale.py [--notes 1000000] [--vectors]
 
@@ -6,26 +6,27 @@ Embedding a million notes takes hours, so the vectors are random points around a
 """
 
 import argparse
-import contextlib
 import itertools
+import os
 import random
 import statistics
-import tempfile
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import search_data
+import speed
 from keepline import clock
+from keepline.lsp.client import Client, connect
 from keepline.memory.writing import put_note
 from keepline.model import Note
-from keepline.search import engine
-from keepline.search.question import Question
+from keepline.operations.running import context_for
 from keepline.store.database import Store
+from search_quality import open_bench
 
 BATCH = 10_000
 QUERIES = 200
+TARGET = 100
 
 
 def main() -> None:
@@ -33,14 +34,19 @@ def main() -> None:
     parser.add_argument("--notes", type=int, default=1_000_000)
     parser.add_argument("--vectors", action="store_true", help="time the vector scan instead of keywords")
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.closing(Store(Path(folder, "notes.db"), "workspace")) as store,
-    ):
-        (time_vectors if options.vectors else time_keywords)(store, options.notes)
+    with open_bench(with_model=False) as bench:
+        store = context_for(bench.runtime, bench.folders).store("workspace")
+        with connect(bench.folders.paths, os.environ, speed.EMPTY_SERVER) as empty:
+            (round_trip,) = speed.medians(speed.QUERIES, speed.searching(empty))
+        print(f"The empty server's round trip is {round_trip:.2f} ms; the target for p95 is {TARGET}× that")
+        if options.vectors:
+            time_vectors(store, options.notes, round_trip)
+        else:
+            with connect(bench.folders.paths, os.environ) as server:
+                time_keywords(store, options.notes, round_trip, server)
 
 
-def time_keywords(store: Store, count: int) -> None:
+def time_keywords(store: Store, count: int, round_trip: float, server: Client) -> None:
     """The labelled notes go in first, so that they are the oldest, and the hardest to reach."""
     workspace = search_data.load(search_data.NOTES_FILES[0])[0]
     labelled = ((key, fields | {"tags": tuple(fields["tags"])}) for key, fields in workspace.notes.items())
@@ -57,17 +63,17 @@ def time_keywords(store: Store, count: int) -> None:
     print(f"{count} notes, stored and indexed in {(time.process_time() - started) / count * 1e3:.2f} ms of CPU each")
 
     def found(text: str) -> set[str]:
-        return {hit.note.id for hit in engine.search([store], Question(text))}
+        return {hit["id"] for hit in server.call("memory_search", query=text)["hits"]}
 
     answerable = [query for query in workspace.queries if query.relevant]
-    report("labelled queries", found, [query.text for query in workspace.queries])
+    report("labelled queries", round_trip, found, [query.text for query in workspace.queries])
     print(f"  hit@4 {100 * statistics.fmean(bool(query.relevant & found(query.text)) for query in answerable):.1f}")
-    report("titles", found, [note.title for note in sample])
+    report("titles", round_trip, found, [note.title for note in sample])
     print(f"  hit@4 {100 * statistics.fmean(note.id in found(note.title) for note in sample):.1f}")
-    report("common words only", found, [f"what is the {note.title.rpartition(' ')[0]}?" for note in sample])
+    report("common words only", round_trip, found, [f"what is the {note.title.rpartition(' ')[0]}?" for note in sample])
 
 
-def time_vectors(store: Store, count: int) -> None:
+def time_vectors(store: Store, count: int, round_trip: float) -> None:
     import numpy as np
 
     from keepline.search.geometry import DIMENSIONS, unit
@@ -100,23 +106,19 @@ def time_vectors(store: Store, count: int) -> None:
         return stored[int(np.argmax(decode([passages for _, passages in stored])[0] @ query)) // 2][0]
 
     queries = list(unit(near(np.array([point for _, point in targets]))))
-    report("scan and rescoring", nearest, queries)
+    report("scan and rescoring", round_trip, nearest, queries)
     right = [nearest(query) == row for query, (row, _) in zip(queries, targets, strict=True)]
     print(f"  planted note first {100 * statistics.fmean(right):.1f}")
 
 
-def report(label: str, search: Callable[[Any], object], queries: Iterable[Any]) -> None:
-    """On a busy machine, the processor's time is the one to trust."""
-    elapsed, used = [], []
+def report(label: str, round_trip: float, search: Callable[[Any], object], queries: Iterable[Any]) -> None:
+    elapsed = []
     for query in queries:
-        started, used_before = time.perf_counter(), time.thread_time()
+        started = time.perf_counter()
         search(query)
         elapsed.append((time.perf_counter() - started) * 1e3)
-        used.append((time.thread_time() - used_before) * 1e3)
-    clock_cuts, cpu_cuts = statistics.quantiles(elapsed, n=20), statistics.quantiles(used, n=20)
-    print(
-        f"{label}: p50 {clock_cuts[9]:.2f} ms, p95 {clock_cuts[18]:.2f} ms (CPU {cpu_cuts[9]:.2f}, {cpu_cuts[18]:.2f})"
-    )
+    p50, p95 = statistics.median(elapsed), statistics.quantiles(elapsed, n=20)[-1]
+    print(f"{label}: p50 {p50:.2f} ms, p95 {p95:.2f} ms, {p95 / round_trip:.0f}× the round trip")
 
 
 if __name__ == "__main__":
