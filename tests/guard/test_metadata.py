@@ -158,10 +158,14 @@ def test_only_verbs_become_gerunds(text, summary):
     [
         ("Deleting rows from the audit_log table in the production database must never happen", "No deleting rows"),
         ("Using the legacy payment gateway for new customer subscriptions is forbidden", "No legacy payment"),
-        ("Docker is not allowed on the build machines", "No Docker on"),
+        ("Docker in privileged mode is not allowed on the build machines", "No Docker in"),
         ("在生产环境的数据库里直接删除审计日志表中已经归档的历史记录是绝对不允许的", "不允许在生产环境"),
-        ("Use pnpm since npm is banned", "pnpm since npm is banned"),
-        ("Guests are not allowed to export", "Guests are not"),
+        ("Use pnpm for the web client's dependencies since npm is banned", "pnpm for"),
+        ("Guests of the staging portal are not allowed to export reports", "Guests of"),
+        ("Forum users with open reports are banned after three warnings", "Forum users"),
+        ("Neither tabs nor spaces in generated config files are forbidden", "Neither tabs"),
+        ("前端项目安装依赖时一律用 pnpm 因为公司内网里 npm 被禁止", "前端项目"),
+        ("在个人分支上为了整理提交历史而执行 force push 并没有被禁止", "在个人分支"),
     ],
 )
 def test_a_shortened_title_keeps_a_ban_and_bans_nothing_else(text, start):

@@ -168,3 +168,10 @@ def test_stored_text_stays_text_in_rows_and_hits(memory):
         assert not {"\x1b", "\u202e", "\x07"} & set(text)
         assert "](" not in text
     assert read["note"]["title"] == title
+
+
+def test_the_reply_names_a_global_note_of_the_same_title(memory):
+    personal = memory.ok("memory_save", title="Reply language", summary="Chinese", scope="global", files=["a.py"])
+    assert "no files" in personal["text"]
+    saved = memory.ok("memory_save", title="Reply language", summary="English")
+    assert (saved["similar"], "in scope global" in saved["text"]) == ([personal["id"]], True)

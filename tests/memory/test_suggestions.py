@@ -46,14 +46,15 @@ def test_an_ignored_draft_is_erased_after_a_week(memory, suggestion, home, trave
 
 
 def test_saving_the_same_title_settles_it(memory, suggestion):
-    note_id = memory.save(DRAFT["title"], DRAFT["summary"])
+    note_id = memory.save(DRAFT["title"], DRAFT["summary"].lower())
     assert memory.note(note_id)["body"] == DRAFT["body"]
     assert memory.ok("memory_keep", suggestionId=suggestion)["id"] == note_id
     assert asked(memory, "Another")
 
 
 def test_saving_something_else_under_its_title_takes_nothing_from_the_draft(memory, suggestion):
-    assert memory.note(memory.save(DRAFT["title"], "My own words"))["body"] == ""
+    saved = memory.ok("memory_save", title=DRAFT["title"], summary="My own words")
+    assert (memory.note(saved["id"])["body"], "its body was not kept" in saved["text"]) == ("", True)
     assert memory.ok("memory_pending")["suggestions"] == []
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from keepline import clock
-from keepline.search.intent import split_period
+from keepline.search.intent import split_period, stages_in
 from support import files_holding, repository
 
 
@@ -31,6 +31,11 @@ def test_the_note_on_another_stage_is_at_most_weak(memory):
     for stage, is_weak in {"staging": False, "production": True}.items():
         (hit,) = memory.ok("memory_search", query=f"what port is the {stage} database on")["hits"]
         assert hit["weak"] is is_weak
+
+
+@pytest.mark.parametrize("text", ["flaky login reproduction", "non-production keys", "kafka 生产者", "流水线上的缓存"])
+def test_other_words_name_no_stage(text):
+    assert not stages_in(text)
 
 
 def test_a_numeronym_is_one_word(memory):

@@ -7,18 +7,19 @@ from typing import Any
 from keepline import clock
 from keepline.memory.checks import Checked, checked
 from keepline.memory.context import Context, existing
-from keepline.memory.drafting import applied
+from keepline.memory.drafting import anchors_of, applied
 from keepline.memory.erasing import erase
 from keepline.memory.saving import follow_up
 from keepline.memory.working_set import make_room
 from keepline.memory.writing import changed_fields, put_note, revise, revived
-from keepline.model import SCOPES, SEARCHABLE, Draft, Note
+from keepline.model import SCOPES, SEARCHABLE, Anchor, Draft, Note
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal
+from keepline.workspace.anchors import renamed
 
 _RESTORED = (
     *("title", "summary", "body", "kind", "tags", "keywords", "subjects", "entities", "derived"),
-    *("anchors", "mark", "confidence", "verbatim"),
+    *("mark", "confidence", "verbatim"),
 )
 
 
@@ -65,7 +66,9 @@ def restore(context: Context, note_id: str, version: int | None = None) -> Note:
             earlier = next((note for note in tables.notes.versions(note_id) if note.version == version), None)
             if earlier is None:
                 raise Refusal("not_found", f"the note has no version {version}", f"该笔记没有版本 {version}")
-            after = after._replace(**{name: getattr(earlier, name) for name in _RESTORED})
+            after = after._replace(
+                **{name: getattr(earlier, name) for name in _RESTORED}, anchors=_anchors_today(earlier, before)
+            )
         if before.status not in SEARCHABLE or after.title != before.title:
             require_free_title(tables, after, among_archived=False)
         after = revise(tables, before, after)
@@ -80,6 +83,12 @@ def update(
 ) -> tuple[Note, tuple[Phrase, ...]]:
     """Apply the user's edit, and return the note and what was redacted. `cleared` names fields of the note to reset."""
     found = context.find(note_id)
+    if draft.scope == "scratch" and found.scope != "scratch":
+        raise Refusal(
+            "invalid",
+            "scope scratch is lost at exit, so a kept note can't move there; forget or erase it instead",
+            "scratch 范围在退出时即丢失，已保存的笔记不能移入；请改为归档或彻底删除",
+        )
     draft, redacted = _checked_edit(context, found, draft)
     source, target = context.store(found.scope), context.store(draft.scope or found.scope)
     with contextlib.ExitStack() as locks:
@@ -96,7 +105,7 @@ def update(
             )
         after = _edited(context, before._replace(scope=target.scope), draft, cleared)
         if target is not source:
-            after = after._replace(folder=context.subfolder if target.scope == "workspace" else "")
+            after = _moved(context, after)
             for earlier in tables.notes.versions(note_id):
                 destination.notes.add_version(earlier)
         if target is not source or after.title != before.title:
@@ -124,13 +133,25 @@ def _edited(context: Context, note: Note, draft: Draft, cleared: Collection[str]
     defaults: dict[str, Any] = {name: Note._field_defaults[name] for name in cleared if name != "body"}
     start = note._replace(**defaults).claimed(cleared)
     after = applied(context, start, draft._replace(body="") if "body" in cleared else draft)
-    if note.scope == "global":
-        after = after._replace(anchors=())
     now = clock.now()
     unexpired = note.status == "expired" and (after.expires is None or after.expires > now)
     if unexpired or (after.status == "overflow" and after.pinned):
         after = after._replace(status="active")
     return after._replace(last_used=now)
+
+
+def _moved(context: Context, note: Note) -> Note:
+    return note._replace(
+        folder=context.subfolder if note.scope == "workspace" else "",
+        anchors=anchors_of(context, note, None),
+        status="active" if note.status == "overflow" else note.status,
+    )
+
+
+def _anchors_today(earlier: Note, current: Note) -> tuple[Anchor, ...]:
+    """An earlier version's anchors know nothing of renames and moves since."""
+    moves = [(old, anchor.path) for anchor in current.anchors for old in anchor.former_paths]
+    return () if current.scope == "global" else tuple(renamed(anchor, moves) for anchor in earlier.anchors)
 
 
 def require_free_title(tables: Tables, note: Note, *, among_archived: bool) -> None:

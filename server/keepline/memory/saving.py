@@ -1,5 +1,6 @@
 """Saving: a new title makes a note, and a known one updates it."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from keepline import clock
@@ -12,6 +13,7 @@ from keepline.memory.working_set import make_room
 from keepline.memory.writing import put_note, revise, revived, same_title, unused_id
 from keepline.model import SEARCHABLE, Anchor, Draft, Note
 from keepline.store.tables import Tables
+from keepline.titles import title_key
 from keepline.wording import Phrase
 
 
@@ -23,6 +25,8 @@ class Saved(NamedTuple):
     displaced: tuple[Note, ...] = ()
     similar: tuple[Lookalike, ...] = ()
     redacted: tuple[Phrase, ...] = ()
+    draft: Draft = Draft()
+    passed_over: Draft | None = None  # the suggestion that this save settled in other words
 
 
 def save(context: Context, draft: Draft, how: str = "save", derived: tuple[str, ...] = ()) -> Saved:
@@ -30,10 +34,11 @@ def save(context: Context, draft: Draft, how: str = "save", derived: tuple[str, 
     draft, redacted = checked(draft, context.settings)
     suggestion = None if draft.scope == "scratch" else waiting_for(context, draft.title or "")
     anchors: tuple[Anchor, ...] = ()
-    if suggestion and suggestion.draft and suggestion.draft.summary == draft.summary:
+    waiting = suggestion.draft if suggestion else None
+    if suggestion and waiting and title_key(waiting.summary or "") == title_key(draft.summary or ""):
         # The user answered "keep it", and the assistant need not repeat the whole draft.
         given = {name: value for name, value in draft._asdict().items() if value is not None}
-        draft = suggestion.draft._replace(**given)
+        draft, waiting = waiting._replace(**given), None
         anchors = () if draft.files or draft.scope == "global" else suggestion.anchors
     store = context.store(draft.scope or "workspace")
     context.runtime.usage.flush(store)  # so that a note which was just used is not the one displaced
@@ -42,7 +47,8 @@ def save(context: Context, draft: Draft, how: str = "save", derived: tuple[str, 
     if suggestion:
         settle(context, suggestion, saved.note.id)
     follow_up(context, saved.note)
-    return saved._replace(redacted=redacted)
+    similar = (*_namesakes(context, saved), *saved.similar)
+    return saved._replace(redacted=redacted, similar=similar, passed_over=waiting)
 
 
 def save_under_new_title(context: Context, draft: Draft) -> Saved:
@@ -81,7 +87,7 @@ def write_draft(
     if saved.outcome != "unchanged":
         tables.events.add(context.event("saved" if saved.outcome == "created" else "updated", saved.note.id))
         saved = saved._replace(similar=tuple(lookalikes(tables, saved.note)))
-    return saved._replace(displaced=tuple(make_room(tables, context.settings, {saved.note.id})))
+    return saved._replace(draft=draft, displaced=tuple(make_room(tables, context.settings, {saved.note.id})))
 
 
 def follow_up(context: Context, note: Note) -> None:
@@ -92,6 +98,18 @@ def follow_up(context: Context, note: Note) -> None:
         from keepline.memory.enrich import enrich_later
 
         enrich_later(context, note)
+
+
+def _namesakes(context: Context, saved: Saved) -> Iterator[Lookalike]:
+    """A correction that names no scope makes a new note beside the global one, and search then finds both."""
+    note = saved.note
+    for store in context.stores() if saved.outcome == "created" else ():
+        if {store.scope, note.scope} == {"workspace", "global"}:
+            with store.read() as tables:
+                other = same_title(tables, note.title, context.subfolder)
+            if other and other.status_at(clock.now()) in SEARCHABLE:
+                reason = Phrase(f"the same title in scope {other.scope}", f"{other.scope} 范围内的同名笔记")
+                yield Lookalike(other, "duplicate" if other.summary == note.summary else "conflict", reason)
 
 
 def _update(context: Context, tables: Tables, before: Note, draft: Draft, folder: str) -> Saved:

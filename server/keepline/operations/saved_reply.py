@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from keepline import clock
 from keepline.memory.saving import Saved
-from keepline.model import Draft
 from keepline.operations.operation import Reply, titled_row, with_remark
 from keepline.wording import Phrase, shown
 
@@ -12,14 +11,14 @@ _OUTCOMES = {"created": ("saved", "已存"), "updated": ("updated", "已更新")
 _NAMED = 5
 
 
-def saved_reply(saved: Saved, draft: Draft | None = None, *, unknown_kind: bool = False) -> Reply:
+def saved_reply(saved: Saved, *, unknown_kind: bool = False) -> Reply:
     note = saved.note
     row = titled_row(*_OUTCOMES[saved.outcome], note.title)
     if saved.restored:
         row = with_remark(row, "restored from the archive", "已从归档恢复")
     if note.status_at(clock.now()) == "expired":
         row = with_remark(row, "its expiry date has passed, so it is archived", "已过有效期，因此已归档")
-    lines: list[str | Phrase] = [f"id: {note.id}", *_remarks(saved, draft)]
+    lines: list[str | Phrase] = [f"id: {note.id}", *_remarks(saved)]
     if unknown_kind:
         lines.append(Phrase('The kind was unknown, so it is "note".', "kind 无法识别，已按 note 保存。"))
     fields = {
@@ -39,14 +38,26 @@ def noting_redaction(row: Phrase, kinds: Sequence[Phrase]) -> Phrase:
     return with_remark(row, f"personal data redacted: {en}", f"已隐去个人信息：{zh}")
 
 
-def _remarks(saved: Saved, draft: Draft | None) -> Iterator[Phrase]:
-    before = saved.before
+def _remarks(saved: Saved) -> Iterator[Phrase]:
+    before, draft = saved.before, saved.draft
     if before and before.summary != saved.note.summary:
         summary = shown(before.summary, 120)
         yield Phrase(f'It replaced the summary "{summary}".', f"原摘要为「{summary}」。")
-    if before and before.body and draft and draft.body is None and saved.outcome == "updated":
+    if before and before.body and draft.body is None and saved.outcome == "updated":
         yield Phrase(
             "The old body was kept; save again with a body to replace it.", "保留了原正文；如需替换，请带上 body 再存。"
+        )
+    if before and before.folder and saved.outcome == "updated":
+        folder = shown(before.folder, 60)
+        yield Phrase(f"It is the note of {folder}/.", f"这是 {folder}/ 的笔记。")
+    if saved.passed_over and saved.passed_over.body and draft.body is None:
+        yield Phrase(
+            "The summary differs from the suggestion's, so its body was not kept; save again with a body if needed.",
+            "摘要与建议不同，因此未保留建议的正文；如有需要，请带上 body 再存。",
+        )
+    if draft.files and saved.note.scope == "global":
+        yield Phrase(
+            "A global note points at no files, so those were left out.", "全局笔记不能关联文件，已忽略 files。"
         )
     for other in saved.similar[:1]:
         name = f'{other.note.id} "{shown(other.note.title)}"'

@@ -19,7 +19,7 @@ _UNKNOWN_KIND = Phrase('unknown kind, taken as "note"', "kind 无法识别，已
 
 def save(context: Context, arguments: Arguments) -> Reply:
     draft = fields.draft_from(arguments)
-    return saved_reply(saving.save(context, draft), draft, unknown_kind=fields.has_unknown_kind(arguments))
+    return saved_reply(saving.save(context, draft), unknown_kind=fields.has_unknown_kind(arguments))
 
 
 def suggest(context: Context, arguments: Arguments) -> Reply:

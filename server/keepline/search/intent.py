@@ -14,7 +14,10 @@ _KIND_CUES = {
     "convention": ("convention", "rule", "should ", "allowed", "规范", "约定"),
     "preference": ("prefer", "do we use", "偏好", "喜欢"),
 }
-_STAGE_CUES = {"production": ("production", "prod ", "生产", "线上"), "staging": ("staging", "预发", "测试环境")}
+_STAGE_CUES = {
+    "production": r"(?<![a-z-])prod(?:uction)?(?![a-z])|(?<!非)生产(?![者力])|(?<![水在曲主])线上",
+    "staging": r"(?<![a-z-])staging(?! area)|预发|测试环境",
+}
 _PERIOD_CUES = ("day", "week", "month", "hour", "morning", "night", "recent", "lately", *"天日周月期近晚时")
 # Days from today to the first day, and to the day after the last.
 _DAYS = {
@@ -50,7 +53,7 @@ def wanted_kinds(folded: str) -> frozenset[str]:
 
 
 def stages_in(folded: str) -> frozenset[str]:
-    return frozenset(stage for stage, cues in _STAGE_CUES.items() for cue in cues if cue in folded + " ")
+    return frozenset(stage for stage, cue in _STAGE_CUES.items() if re.search(cue, folded))
 
 
 def split_period(text: str) -> tuple[str, tuple[float, float] | None]:

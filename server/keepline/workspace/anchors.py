@@ -1,7 +1,7 @@
 """Tie a note to places in the work tree, and tell later whether those places still hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def anchors_for(
     if files is None:
         given = [anchor for anchor in previous if not anchor.mentioned]
     else:
-        given = [_given(workspace, spec.strip(), previous) for spec in files if spec.strip()]
+        given = _given(workspace, [spec.strip() for spec in files if spec.strip()], previous)
     in_text = list(mentioned(workspace, text, previous))
     # A client may send back all of a note's `files`. A mention among them stays one for as long as the text has it.
     anchors = {anchor.spec: anchor._replace(mentioned=False) for anchor in given if anchor not in in_text}
@@ -153,21 +153,29 @@ def _fingerprinted(workspace: Workspace, anchor: Anchor) -> Anchor:
     return anchor._replace(lines=span, fingerprint=Code(content).fingerprint(span))
 
 
-def _given(workspace: Workspace, spec: str, previous: tuple[Anchor, ...]) -> Anchor:
-    """A place named again keeps its fingerprint while that holds, since its lines may have moved."""
+def _given(workspace: Workspace, specs: Sequence[str], previous: tuple[Anchor, ...]) -> list[Anchor]:
+    """To name the same places again says that they hold as they are now. To add one says nothing of the others."""
     by_spec = {anchor._replace(path=path).spec: anchor for anchor in previous for path in anchor.former_paths}
     by_spec |= {anchor.spec: anchor for anchor in previous}
-    known = by_spec.get(spec)
-    if known is None:
-        named = _parse(workspace, spec)
-        known = by_spec.get(named.spec)
-        if known is None or known.mentioned:
-            return _fingerprinted(workspace, named)
+    anchors = [by_spec.get(spec) or _named(workspace, spec, by_spec) for spec in specs]
+    return [_named_again(workspace, anchor) for anchor in anchors] if {*anchors} <= {*previous} else anchors
+
+
+def _named(workspace: Workspace, spec: str, known_by_spec: Mapping[str, Anchor]) -> Anchor:
+    named = _parse(workspace, spec)
+    known = known_by_spec.get(named.spec)
+    return known if known and not known.mentioned else _fingerprinted(workspace, named)
+
+
+def _named_again(workspace: Workspace, known: Anchor) -> Anchor:
+    """It keeps its fingerprint while that holds, since its lines may have moved."""
     still_holds = any(_holds(workspace.root, known, path) for path in paths_of(known))
     is_whole_file = not known.lines and not known.symbol
     present = next((path for path in paths_of(known) if exists(workspace.root, path)), None)
     if is_whole_file or present is None or (still_holds and known.fingerprint):
         return known
+    if known.fingerprint and not known.symbol:
+        return renewed(workspace, known) or known
     return _fingerprinted(workspace, renamed(known, [(known.path, present)]))
 
 

@@ -19,13 +19,12 @@ def mentioned(workspace: Workspace, text: str, previous: tuple[Anchor, ...]) -> 
     """A path that the text named before stays anchored though its file has gone: that is what makes it outdated."""
     known = {path: anchor for anchor in previous if anchor.mentioned for path in (*anchor.former_paths, anchor.path)}
     for name in _path_like_words(text):
-        if path := _existing_path(workspace, name):
+        # What the name meant before comes first, since the note may now be edited from another folder.
+        ending = "/" + name.removeprefix("./").strip("/")
+        if meant := [anchor for old, anchor in known.items() if f"/{workspace.root.as_posix()}/{old}".endswith(ending)]:
+            yield from meant
+        elif path := _existing_path(workspace, name):
             yield known.get(path) or Anchor(path, branch=workspace.head().branch, mentioned=True)
-        else:
-            ending = "/" + name.removeprefix("./").strip("/")
-            yield from (
-                anchor for old, anchor in known.items() if f"/{workspace.root.as_posix()}/{old}".endswith(ending)
-            )
 
 
 def _existing_path(workspace: Workspace, name: str) -> str | None:

@@ -18,7 +18,8 @@ def summary_of(sentence: str, width: int) -> str:
 
 
 def _without_commands(sentence: str) -> str:
-    if ban := _CLOSING_BAN().match(sentence):  # shortening would cut it off, and leave the opposite
+    ban = _room(sentence) > _NEVER_CUT and _CLOSING_BAN().match(sentence)
+    if ban and not _QUALIFYING().search(ban["what"]):  # shortening would cut it off, and leave the opposite
         return f"不允许{ban['what']}{sentence[ban.end() :]}"
     plain = _URGING().sub("", _INSISTING().sub("必须", _FORBIDDING().sub("不", sentence)))
     return sentence if plain == sentence else plain.strip("，, 了吧啊哦") or sentence
@@ -48,6 +49,8 @@ _CLAUSE_START = r"(?:^|(?<=[，,；：、 ]))"
 _FORBIDDING = lazy(
     rf"(?:千万|绝对|一定|永远)?(?:请勿|切勿|不要|不许|不准|严禁|{_CLAUSE_START}(?:都?别(?![名人的处])|禁止))再?"
 )
+_NEVER_CUT = 50
+_QUALIFYING = lazy("[不没未非无但才]|因为|所以|如果|由于|虽然|只有|是否")
 _CLOSING_BAN = lazy(r"(?P<what>[^，,；]{2,120}?)都?是?被?(?:绝对|严格)?(?:不被?允许|禁止|严禁)的?(?=$|[，,；])")
 _INSISTING = lazy(r"务必|一定要")
 _URGING = lazy(

@@ -64,7 +64,7 @@ def _as_ban(negative: str, clause: str) -> str:
 
 def _ban_moved_forward(sentence: str) -> str | None:
     """Shortening would cut "is forbidden" off the end, and leave the opposite."""
-    if not (ban := _CLOSING_BAN().match(sentence)):
+    if len(sentence) <= _NEVER_CUT or not (ban := _CLOSING_BAN().match(sentence)):
         return None
     subject = ban["what"].lower().split()
     if subject[0] in VERBS or any(word in FINITE_VERBS or word in _CLAUSE_WORDS for word in subject):
@@ -161,15 +161,16 @@ _SECOND_VERB = lazy(
 )
 _LATER_ORDER = lazy(r"(?P<joint>[;:] | [-–—] |, so |, (?=(?:do not|don't|please|always|never) \w+ ))(?P<clause>[^;]+)")
 _PRONOUN_OBJECT = lazy(r"(?:No )?\S+ (?:it|them)\b")
+_NEVER_CUT = 50
 _CLOSING_BAN = lazy(
     r"(?i)(?P<what>\w[^,;:]{1,200}?) "
-    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|disallowed)"
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|disallowed|banned$)"
     r"|(?:is|are)(?:n't| not| never) (?:allowed|permitted)"
     r"|(?:must|should) (?:(?:never|not) (?:happen|be done|be used)|be avoided))\b(?! (?:to|from|by)\b)"
 )
 _CLAUSE_WORDS = words(
-    """although and as because but i if it no not nothing now only since so that this though unless until we what when
-    where whereas which while why you"""
+    """although and as because but few hardly i if it neither no nobody none nor not nothing now only since so that this
+    though unless until we what when where whereas which while why you"""
 )
 _BEFORE_BANNED = lazy(r"^(?:using |use of )?(?:(?:the|an?|any|all|our) )?")
 _LIKING = lazy(r"(?i)(?:i|we|(?:the )?(?:user|team)) (?:prefers?|likes?) (?!to |it )")

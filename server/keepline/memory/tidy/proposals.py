@@ -69,9 +69,11 @@ def _survey(context: Context, store: Store) -> Survey:
     comparison = compare(context, store, by_row)
     # A pair stays ignored when a third note joins it, and whichever kind it is taken for next time.
     pairs = [pair for pair in comparison.pairs if pair_key(notes[pair.first], notes[pair.second]) not in ignored]
-    duplicates, unmergeable = _duplicates(pairs, notes, now)
     reviews = list(_reviews(context, notes, now))
-    proposals = [*_conflicts(pairs, notes, now), *duplicates, *(each for each in reviews if each.id not in ignored)]
+    outdated = {each.notes[0].id for each in reviews if each.kind == "outdated"}
+    duplicates, unmergeable = _duplicates(pairs, notes, outdated, now)
+    conflicts = _conflicts(pairs, notes, outdated, now)
+    proposals = [*conflicts, *duplicates, *(each for each in reviews if each.id not in ignored)]
     hidden = len(comparison.pairs) - len(pairs) + sum(each.id in ignored for each in reviews)
     return Survey(proposals, len(notes), comparison.embedded, hidden, unmergeable)
 
@@ -87,22 +89,23 @@ def pair_key(first: Note, second: Note) -> str:
     return _digest("pair", (first, second))
 
 
-def _conflicts(pairs: Sequence[Pair], notes: Mapping[str, Note], now: float) -> Iterator[Proposal]:
+def _conflicts(pairs: Sequence[Pair], notes: Mapping[str, Note], outdated: set[str], now: float) -> Iterator[Proposal]:
     seen: Counter[str] = Counter()
     for first, second, likeness in pairs:
         if likeness.relation == "conflict" and max(seen[first], seen[second]) < _MOST_CONFLICTS:
             seen.update((first, second))
-            winner, loser, why = _settled(notes[first], notes[second], now)
+            winner, loser, why = _settled(notes[first], notes[second], outdated, now)
             what = disagreement(*(read(note.title, note.summary) for note in (winner, loser))) or likeness.reason
             reason = Phrase(f"{what.en}; the first {why.en}", f"{what.zh}；前者{why.zh}")
             yield _proposal("conflict", (winner, loser), reason)
 
 
-def _settled(first: Note, second: Note, now: float) -> tuple[Note, Note, Phrase]:
+def _settled(first: Note, second: Note, outdated: set[str], now: float) -> tuple[Note, Note, Phrase]:
     """The note likelier to be right, the other, and why."""
     older, newer = sorted((first, second), key=lambda note: (note.updated, note.created))
     leads = (
         (older.pinned - newer.pinned, 0, Phrase("is pinned", "已置顶")),
+        ((newer.id in outdated) - (older.id in outdated), 0, Phrase("is not outdated", "没有过时")),
         (_confidence(older) - _confidence(newer), 0, Phrase("has the higher confidence", "置信度更高")),
         (importance(older, now) - importance(newer, now), _CLEAR_LEAD, Phrase("is more important", "更重要")),
     )
@@ -117,9 +120,13 @@ def _confidence(note: Note) -> float:
 
 
 def _duplicates(
-    pairs: Sequence[Pair], notes: Mapping[str, Note], now: float
+    pairs: Sequence[Pair], notes: Mapping[str, Note], outdated: set[str], now: float
 ) -> tuple[list[Proposal], list[tuple[Note, Note]]]:
     """Notes join a group only if each is a duplicate of every other, so that a chain of likenesses can't drift."""
+
+    def keeper_first(note: Note) -> tuple[bool, float, float, str]:
+        return note.id in outdated, -round(importance(note, now), 1), note.created, note.id
+
     groups: dict[str, tuple[Note, ...]] = {}
     reasons: dict[str, Phrase] = {}
     unmergeable = []
@@ -129,7 +136,7 @@ def _duplicates(
         is_clique = all(frozenset((one.id, other.id)) in alike for one in ours for other in theirs)
         if not is_clique or len(ours) + len(theirs) > _MOST_MERGED:
             continue
-        group = tuple(sorted(ours + theirs, key=lambda note: (-round(importance(note, now), 1), note.created, note.id)))
+        group = tuple(sorted(ours + theirs, key=keeper_first))
         if merged(group[0], group[1:]):
             groups |= dict.fromkeys((note.id for note in group), group)
             reasons[group[0].id] = likeness.reason
