@@ -147,7 +147,7 @@ def test_scratch_is_on_no_disk_until_it_is_moved(memory, open_memory, project, h
 
 
 def test_saving_a_buffer_that_was_opened_before_a_move_does_not_move_the_note_back(memory):
-    note_id = memory.save("Hypothesis", scope="scratch")
+    note_id = memory.save("Hypothesis", scope="global")
     opened = memory.ok("memory_get", id=note_id)["markdown"]
     memory.ok("memory_update", id=note_id, scope="workspace")
     edit = {"id": note_id, "markdown": opened + "\nMore", "ifVersion": 1}
