@@ -1,6 +1,5 @@
 """Settings: the defaults, then `config.toml`, then the few keys that a client may override."""
 
-import contextlib
 import itertools
 import math
 import os
@@ -32,6 +31,7 @@ def _is_amount(value: Any, *types: type) -> bool:
     return type(value) in types and 0 <= value < math.inf
 
 
+_WORDS = {"true": True, "false": False}
 _Rule = tuple[Callable[[Any], bool], str]
 _FLAG: _Rule = (lambda value: isinstance(value, bool), "true | false")
 _COUNT: _Rule = (lambda value: _is_amount(value, int), "0, 1, 2…")
@@ -96,7 +96,9 @@ class Configuration:
 
         text = ""
         try:
-            text = self.file.read_text(encoding="utf-8-sig", errors="replace")
+            content = self.file.read_bytes()
+            is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))  # as Windows PowerShell writes
+            text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
             return _checked(tomllib.loads(text), str(self.file))
         except (OSError, ValueError, RecursionError) as error:
             # One slip should not turn Keepline on, or change which workspace this is.
@@ -119,9 +121,20 @@ def _readable_lines(text: str) -> dict[str, Any]:
 
     values: dict[str, Any] = {}
     for line in itertools.takewhile(lambda line: not re.match(r"\s*\[\w+\]", line), text.splitlines()):
-        with contextlib.suppress(ValueError, RecursionError):
+        try:
             values |= tomllib.loads(line)
+        except (ValueError, RecursionError):
+            key, _, value = line.partition("#")[0].partition("=")
+            values[key.strip()] = value
     return values
+
+
+def _meant(value: Any) -> Any:
+    """What a slip such as `False`, `"false"`, `1,000` or an unquoted word plainly stands for."""
+    if not isinstance(value, str):
+        return None
+    word = value.strip().strip("\"'“”").lower()
+    return int(word.replace(",", "")) if re.fullmatch(r"[0-9][0-9,]{0,14}", word) else _WORDS.get(word, word)
 
 
 def _checked(values: Mapping[str, Any], origin: str) -> tuple[dict[str, Any], list[Phrase]]:
@@ -134,6 +147,11 @@ def _checked(values: Mapping[str, Any], origin: str) -> tuple[dict[str, Any], li
         accepts, expected = _RULES[key]
         if accepts(value):
             good[key] = value
+        elif accepts(meant := _meant(value)):
+            good[key] = meant
+            problems.append(
+                Phrase(f"{origin}: {key} is misspelt; it takes {expected}", f"{origin}：{key} 应写作 {expected}")
+            )
         else:
             problems.append(
                 Phrase(f"{origin}: {key} is ignored; it takes {expected}", f"{origin}：已忽略 {key}，应为 {expected}")

@@ -52,6 +52,11 @@ def test_a_slip_in_the_file_changes_no_other_setting_in_a_new_process(open_memor
     configure('identity = "folder"\nmax_notes = \n')
     assert open_memory(project).titles() == ["Ours"]
     configure("identity = folder\n")
-    assert open_memory(project).titles() == []
-    configure('identity = "folder"\n')
     assert open_memory(project).titles() == ["Ours"]
+
+
+@pytest.mark.parametrize("content", [b"enabled = False", b'enabled = "false"', "enabled = false".encode("utf-16")])
+def test_a_slip_does_not_turn_keepline_on(memory, home, content):
+    home.mkdir(exist_ok=True)
+    (home / "config.toml").write_bytes(content)
+    assert memory.call("memory_save", title="A", summary="B")["code"] == "disabled"
