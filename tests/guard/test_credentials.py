@@ -116,3 +116,9 @@ def test_a_credential_reaches_no_file_and_no_reply(memory, home, operation, argu
     memory.close()
     assert files_holding("Tag and push", home)
     assert files_holding(TOKEN[4:], home) == []
+
+
+def test_a_login_written_with_a_slash_is_no_path_and_a_second_pass_no_password():
+    assert find_credential("账号/密码：admin/" + "Abc@" + "2024x")
+    assert not find_credential("密码：infra/db2024-prod")
+    assert not find_credential("First pass: O(n^2), second pass: O(n)")

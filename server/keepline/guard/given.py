@@ -28,7 +28,7 @@ def find_given(text: str, label: Label) -> Finding | None:
         case "password" if bound and (phrase := _spoken_phrase(text, label, start)):
             found, value = True, phrase
         case "password":
-            found = _is_password(label, given, value) if bound else _is_unbound_password(label, given, value, lead)
+            found = (_is_password if bound else _is_unbound_password)(label, given, value, lead)
         case "pin":
             found = bool(_CODE().fullmatch(value)) and (bound or label.word != "pin")
         case "secret":
@@ -40,12 +40,12 @@ def find_given(text: str, label: Label) -> Finding | None:
     return label.finding(start, value) if found else None
 
 
-def _is_password(label: Label, given: re.Match[str], value: str) -> bool:
+def _is_password(label: Label, given: re.Match[str], value: str, lead: str) -> bool:
     if " " in value:
         return value.count(" ") >= 2 and value.islower() and is_chosen_word(value)
-    if label.word.lower() == "pass" and not given["sign"]:
-        return resembles_password(value)  # mostly the verb
-    if could_be_password(value):
+    if label.word.lower() == "pass" and (not given["sign"] or _ORDINAL().search(lead)):
+        return resembles_password(value)  # mostly the verb, or a pass over something
+    if could_be_password(value) or ((login := _USER_AND_PASSWORD().fullmatch(value)) and resembles_password(login[1])):
         return True
     # A plain word is a password only where it can't be the rest of a sentence, or a variable.
     ends_clause = given[0][-1] in ".,;" or _CLAUSE_END().match(given.string, given.end())
@@ -99,6 +99,8 @@ _GIVEN = lazy(
     )
     """
 )
+_ORDINAL = lazy(r"(?i)\b(?:first|second|third|next|last|final|each|single) $")
+_USER_AND_PASSWORD = lazy(r"[\w.-]{2,32}/([^/]*[@#!$%&*^][^/]*)")
 _CHANGING = lazy(r"(?i)\b(?:(?:re)?set|chang|updat|rotat|switch)")
 _WORD_RUN = lazy(r"[a-z]{3,12}(?: [a-z]{3,12}){3,23}(?=[.,;。，\"'`\n]|$)")
 _IN_FOURS = lazy(r"[a-z]{4}(?: [a-z]{4}){3}")
