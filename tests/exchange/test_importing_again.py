@@ -58,3 +58,10 @@ def test_notes_outlive_their_place_in_the_file(take, notes, project):
     assert {title: (note["status"], note["outdated"]) for title, note in notes().items()} == dict.fromkeys(
         ["Testing", "Ports", "Style"], ("active", False)
     )
+
+
+def test_a_note_whose_rule_has_left_the_file_is_reported(take, notes):
+    assert take(SECTIONS)["leftBehind"] == take(SECTIONS)["leftBehind"] == []
+    report = take(SECTIONS.replace("## Ports", "## Outgoing mail").replace("2525", "587"))
+    (old,) = (note for note in notes().values() if "2525" in note["body"])
+    assert (report["leftBehind"], old["id"] in report["text"]) == ([old["id"]], True)

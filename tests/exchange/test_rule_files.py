@@ -227,3 +227,8 @@ def test_no_word_is_lost_and_every_note_fits(shapes, name):
         assert 0 < len(note.summary) <= MAX_SUMMARY
         assert len(note.body) <= MAX_BODY
         assert not is_order(note.summary)
+
+
+def test_a_chinese_rule_may_start_with_its_subject(take):
+    report = take("# Rules\n- 提交信息用英文\n- 用户表在 users 库\n## Git\n- 提交代码不要直接提到 main\n")
+    assert [rule["line"] for rule in report["always"]] == [2, 5]

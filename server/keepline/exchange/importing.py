@@ -33,6 +33,7 @@ class Imported(NamedTuple):
     todos: int
     redacted: int
     to_global: int
+    left_behind: list[Note]
 
 
 def import_path(context: Context, path: Path, scope: Scope | None, encoding: str | None, *, dry_run: bool) -> Imported:
@@ -47,7 +48,11 @@ def import_path(context: Context, path: Path, scope: Scope | None, encoding: str
     by_scope: dict[Scope, list[Item]] = defaultdict(list)
     for item in items:
         by_scope[scope or ("global" if item.note.scope == "global" else scope_of(path))].append(item)
-    plans = {each: _plan(context, context.store(each), its) for each, its in by_scope.items()}
+    plans: dict[Scope, list[Step]] = {}
+    left_behind = []
+    for each, its in by_scope.items():
+        plans[each], left = _plan(context, context.store(each), its)
+        left_behind += left
     home = context.store(scope or ("global" if list(plans) == ["global"] else "workspace"))
     ids = {step.item.note.id: step.id for plan in plans.values() for step in plan if step.item.note.id}
     todos, events = _news(context, home, harvest, ids)
@@ -61,10 +66,10 @@ def import_path(context: Context, path: Path, scope: Scope | None, encoding: str
     to_global = sum(step.outcome == "created" for step in plans.get("global", ()))
     skipped = sorted(set(harvest.skipped))
     steps = [step for plan in plans.values() for step in plan]
-    return Imported(steps, skipped, displaced, len(todos), harvest.redacted, to_global)
+    return Imported(steps, skipped, displaced, len(todos), harvest.redacted, to_global, left_behind)
 
 
-def _plan(context: Context, store: Store, items: list[Item]) -> list[Step]:
+def _plan(context: Context, store: Store, items: list[Item]) -> tuple[list[Step], list[Note]]:
     if store.scope != "workspace":
         items = [item._replace(note=item.note._replace(folder="", anchors=()), files=()) for item in items]
     foreign_ids: set[str] = set()
@@ -79,7 +84,9 @@ def _plan(context: Context, store: Store, items: list[Item]) -> list[Step]:
         with store.read() as tables:
             return tables.notes.versions(note_id)
 
-    return Planner(notes, foreign_ids, history).plan(items)
+    planner = Planner(notes, foreign_ids, history)
+    steps = planner.plan(items)
+    return steps, planner.left_behind(steps)
 
 
 def _write(context: Context, store: Store, plan: list[Step], ids: dict[str, str], harvest: Harvest) -> list[Note]:

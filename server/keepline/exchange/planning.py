@@ -56,6 +56,17 @@ class Planner:
             for place, (item, stamp) in enumerate(zip(items, stamps, strict=True))
         ]
 
+    def left_behind(self, steps: Sequence[Step]) -> list[Note]:
+        """Live notes from the same rule files that nothing in those files stands for any more."""
+        files, matched = {step.item.file for step in steps if not step.item.note.id}, {step.id for step in steps}
+        unclaimed = (notes for (file, _), notes in self._from_file.items() if file in files)
+        return [
+            note
+            for notes in unclaimed
+            for note in notes.values()
+            if note.id not in matched and note.status in SEARCHABLE
+        ]
+
     def _step(self, item: Item, stamp: Stamp, earlier: Note | None) -> Step:
         note = item.note
         if same := self._by_id.get(note.id):

@@ -15,11 +15,11 @@ _STATEMENT = 120
 _FIRM = re.compile(
     r"^(?i:(?:(?:you|we) |please )?(?:always|never|must|do not|don['’]t|forbidden|only (?:use|run))\b)"
     r"|\b(?:ALWAYS|NEVER|MUST|DO NOT|FORBIDDEN)\b"
-    r"|^(?:请|你|永远|绝对|严格)*(?:不要|切勿|请勿|务必|必须|禁止)|[前时]都?(?:必须|务必)|严禁|不得|一律|始终"
+    r"|^(?:请|你|永远|绝对|严格)*(?:不要|切勿|请勿|务必|必须|禁止)|[前时]都?(?:必须|务必)|^.{2,8}不要直接|严禁|不得|一律|始终"
 )
 _OBLIGING = re.compile(
     r"(?i)^(?:use|prefer|avoid|keep|no|do not|don['’]t)\b|\b(?:must|should|never|always)\b"
-    r"|必须|应当|应该|禁止|避免|优先|统一|始终|一律|^使用|^不"
+    r"|必须|应当|应该|禁止|避免|优先|统一|始终|一律|不要|^使用|^不|^.{2,8}(?:采用|使用|用(?![户例量于来]))"
 )
 # The task itself prompts a search for these.
 _FOR_ONE_TASK = re.compile(

@@ -25,6 +25,7 @@ def import_reply(context: Context, imported: Imported, *, dry_run: bool) -> Repl
         "unchanged": counts["unchanged"],
         "kept": [_entry(step) for step in steps if step.outcome == "kept"],
         "skipped": [skip._asdict() | {"reason": context.say(skip.reason)} for skip in imported.skipped],
+        "leftBehind": [note.id for note in imported.left_behind],
         "todos": imported.todos,
         "displaced": [note.id for note in imported.displaced],
         "lookupChars": sum(step.item.prompt_chars for step in steps) - resident,
@@ -68,6 +69,13 @@ def _problems(imported: Imported, fields: dict[str, Any]) -> Iterator[Line]:
     yield from _listing(
         Phrase("Changed or archived here, and so not updated:", "已在此处修改或归档，未更新："),
         [_titled_line(step) for step in imported.steps if step.outcome == "kept"],
+    )
+    yield from _listing(
+        Phrase(
+            "No longer in the file, but still notes; forget any that are untrue:",
+            "文件中已没有，但笔记仍在；不再成立的请归档：",
+        ),
+        [f"- {note.id} {clip(note.title, 80)}" for note in imported.left_behind],
     )
     if imported.redacted:
         yield Phrase(
