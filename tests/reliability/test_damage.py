@@ -4,6 +4,9 @@ import shutil
 import pytest
 
 from keepline.store import copies, schema
+from keepline.store.database import Store
+from keepline.store.tables import Tables
+from keepline.wording import Refusal
 from support import files_holding
 
 DAMAGE = {
@@ -112,3 +115,36 @@ def test_a_migration_is_backed_up_first_and_is_all_or_nothing(memory, monkeypatc
     monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_table])
     assert memory.titles() == ["Mail relay"]
     assert any(f"format{len(released)}" in backup.name for backup in copies.backups(memory.context.store().path))
+
+
+def test_a_garbled_column_name_is_damage_too(memory, bodies):
+    damage(memory, lambda data: data.replace(b"merit REAL", b"merjt REAL"))
+    assert "rebuilt" in memory.ok("memory_doctor", repair=True)["row"]
+    assert stored(memory) == bodies
+
+
+def test_a_note_that_only_a_damaged_file_holds_can_be_erased(memory, bodies, home):
+    damage(memory, DAMAGE["header overwritten"])
+    assert not memory.call("memory_search", query="body7")["ok"]
+    memory.ok("memory_erase", id=list(bodies)[27])
+    memory.close()
+    assert (files_holding("Body27 ", home), len(stored(memory))) == ([], 39)
+
+
+def test_a_missing_store_is_remarked_on_and_not_exported_as_empty(memory, bodies):
+    memory.context.store().path.unlink()
+    assert "is missing" in memory.ok("memory_search", query="body7")["row"]
+    assert memory.call("memory_export")["code"] == "storage"
+
+
+def test_an_erasure_that_fails_leaves_the_backups_and_one_that_is_done_says_so(memory, bodies, monkeypatch):
+    def disk_is_full(*_):
+        raise Refusal("storage", "the disk is full", "磁盘已满")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Tables, "clear", disk_is_full)
+        assert not memory.call("memory_erase", all=True, scope="workspace")["ok"]
+    assert copies.backups(memory.context.store().path)
+    monkeypatch.setattr(Store, "compact", disk_is_full)
+    assert memory.ok("memory_erase", id=next(iter(bodies)))["erased"] == 1
+    assert "the disk is full" in memory.front.notices[-1]

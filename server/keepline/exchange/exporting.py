@@ -11,6 +11,7 @@ from keepline.exchange.harvest import Origin
 from keepline.exchange.identity import content_of
 from keepline.folders import make_private
 from keepline.memory.context import Context
+from keepline.memory.health import unrepaired
 from keepline.model import SEARCHABLE, Event, Note, Scope, Todo
 from keepline.wording import Phrase, Refusal
 from keepline.workspace.git import resolved
@@ -62,6 +63,8 @@ def export_store(context: Context, scope: Scope, form: Format, output: Path | No
 
 def _snapshot(context: Context, scope: Scope) -> _Snapshot:
     store = context.store(scope)
+    if not store.exists() and (problem := unrepaired(store)):
+        raise Refusal("storage", *problem)  # or an empty export might replace a good one
     context.settle(store)
     consents = []
     if scope != "global":  # Consent covers every workspace, and is logged in the global store.

@@ -3,16 +3,25 @@
 from collections.abc import Sequence
 
 from keepline.memory.context import Context
+from keepline.memory.health import unrepaired
 from keepline.memory.recovery import repair
 from keepline.memory.writing import remove_note
+from keepline.model import Note
 from keepline.store import copies
 from keepline.store.database import Store
+from keepline.wording import Phrase, Refusal
+
+
+def find_to_erase(context: Context, note_id: str) -> Note:
+    """A note that only a damaged file holds must be found too, or a later repair would bring it back."""
+    for store in context.visible_stores():
+        _repair_damage(context, store)
+    return context.find(note_id)
 
 
 def erase(context: Context, store: Store, note_ids: Sequence[str], *, moved: bool = False) -> None:
     """`moved` notes live on in another scope, so what refers to them stays."""
-    if store.path and copies.damaged_files(store.path):
-        repair(context, store)  # those files are about to go, so first save what they hold
+    _repair_damage(context, store)  # those files are about to go, so first save what they hold
     with store.write() as tables:
         # The copies first: if this is cut short, the note is still there to be erased again.
         if store.path:
@@ -27,7 +36,7 @@ def erase(context: Context, store: Store, note_ids: Sequence[str], *, moved: boo
             for note_id in note_ids:
                 tables.events.add(context.event("erased", note_id))
         tables.index.purge()
-    store.compact()
+    _compact(context, store)
 
 
 def erase_all(context: Context, store: Store) -> int:
@@ -35,11 +44,30 @@ def erase_all(context: Context, store: Store) -> int:
     if not store.exists() and not (store.path and store.path.parent.is_dir()):
         return 0
     with store.write() as tables:
-        if store.path:
-            copies.discard_backups(store.path)
-            copies.discard_broken(store.path)
         count = sum(tally.notes for tally in tables.notes.tallies().values())
         tables.clear()
         tables.events.add(context.event("erased"))
-    store.compact()
+        # After what may fail, so that notes which stay keep their backups; before the commit, so that none outlives it.
+        if store.path:
+            copies.discard_backups(store.path)
+            copies.discard_broken(store.path)
+    _compact(context, store)
     return count
+
+
+def _repair_damage(context: Context, store: Store) -> None:
+    if unrepaired(store):
+        repair(context, store)
+
+
+def _compact(context: Context, store: Store) -> None:
+    """The notes are gone by now, so a failure here must not be reported as if they were not."""
+    try:
+        store.compact()
+    except Refusal as refusal:
+        context.runtime.notify(
+            Phrase(
+                f"traces of what was removed may stay in the file until the next erasure: {refusal.reason.en}",
+                f"在下次彻底删除之前，文件中可能残留已删内容的痕迹：{refusal.reason.zh}",
+            )
+        )

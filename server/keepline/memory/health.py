@@ -1,5 +1,6 @@
 """The state of a store, for `memory_stats` and `keepline doctor`."""
 
+import contextlib
 from typing import NamedTuple
 
 from keepline.model import Status
@@ -19,12 +20,6 @@ def examine(store: Store) -> Health:
     try:
         if store.exists():
             store.check()
-        elif store.path and copies.backups(store.path) and not copies.damaged_files(store.path):
-            raise Refusal(
-                "storage",
-                f"the {store.scope} store is missing, but has backups; run `keepline doctor --repair`",
-                "记忆库文件已丢失，但仍有备份；请运行 `keepline doctor --repair`",
-            )
         return Health(store, tallies(store), unrepaired(store))
     except Refusal as refusal:
         return Health(store, {}, refusal.reason)
@@ -40,12 +35,15 @@ def file_bytes(store: Store) -> int:
 
 
 def unrepaired(store: Store) -> Phrase | None:
-    try:
-        if store.path is None or not copies.damaged_files(store.path):
-            return None
-    except OSError:  # a folder out of reach is reported by the call that needs it
-        return None
-    return Phrase(
-        f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",
-        "有已损坏的记忆库被另存，请运行 `keepline doctor --repair`",
-    )
+    with contextlib.suppress(OSError):  # a folder out of reach is reported by the call that needs it
+        if store.path and copies.damaged_files(store.path):
+            return Phrase(
+                f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",
+                "有已损坏的记忆库被另存，请运行 `keepline doctor --repair`",
+            )
+        if store.path and not store.exists() and copies.backups(store.path):
+            return Phrase(
+                f"the {store.scope} store is missing, but has backups; run `keepline doctor --repair`",
+                "记忆库文件已丢失，但仍有备份；请运行 `keepline doctor --repair`",
+            )
+    return None

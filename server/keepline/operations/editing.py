@@ -90,7 +90,7 @@ def erase(context: Context, arguments: Arguments) -> Reply:
     if bool(note_id) == bool(everything):
         raise Refusal("invalid", "give either id, or all with scope", "请提供 id，或同时提供 all 和 scope，二者择一")
     if note_id:
-        found = context.find(note_id)
+        found = erasing.find_to_erase(context, note_id)
         if scope not in (None, found.scope):
             raise Refusal("not_found", f"that note is in scope {found.scope}", f"该笔记属于 {found.scope} 范围")
         erasing.erase(context, context.store(found.scope), [note_id])

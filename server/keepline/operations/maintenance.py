@@ -44,7 +44,10 @@ def doctor(context: Context, arguments: Arguments) -> Reply:
         recovered = sum(recovery.repair(context, store) for store in stores)
         reports = list(map(health.examine, stores))
     problems = [*(report.problem for report in reports if report.problem), *context.runtime.configuration.problems]
-    outcome = row(*problems[0]) if problems else row("all is well", "一切正常")
+    sound = (
+        row("the damaged store was rebuilt", "已重建损坏的记忆库") if was_damaged else row("all is well", "一切正常")
+    )
+    outcome = row(*problems[0]) if problems else sound
     if arguments.get("repair"):
         outcome = with_remark(outcome, f"recovered {counted(recovered, 'note')}", f"已找回 {recovered} 条笔记")
         if was_damaged:

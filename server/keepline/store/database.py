@@ -57,10 +57,14 @@ class Store:
 
     def check(self) -> None:
         """Read every page and record. A damaged store is set aside and refused, as by any other call."""
+        with Store(None, self.scope).read() as fresh:
+            expected = schema.columns(fresh.connection)
         with self.read() as tables:
             (verdict,) = tables.connection.execute("PRAGMA integrity_check(1)").fetchone()
             if verdict != "ok":
                 raise DamagedRecord(verdict)
+            if not expected <= schema.columns(tables.connection):
+                raise DamagedRecord("a table or a column is missing")
             for _ in tables.notes.each():
                 pass
 

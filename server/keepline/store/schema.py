@@ -53,6 +53,12 @@ def stored_version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
+def columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    """Every table's name, with each of its columns."""
+    query = "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'"
+    return set(connection.execute(query))
+
+
 def migrate(connection: sqlite3.Connection) -> None:
     """Call under the write lock, so that the changes and the new version commit together."""
     for migration in MIGRATIONS[stored_version(connection) :]:
