@@ -175,3 +175,10 @@ def test_the_reply_names_a_global_note_of_the_same_title(memory):
     assert "no files" in personal["text"]
     saved = memory.ok("memory_save", title="Reply language", summary="English")
     assert (saved["similar"], "in scope global" in saved["text"]) == ([personal["id"]], True)
+
+
+def test_a_global_store_that_cannot_be_read_fails_no_save_to_the_workspace(memory):
+    memory.save("Reply language", scope="global")
+    with memory.context.store("global").write() as tables:
+        tables.connection.execute("PRAGMA user_version = 999")
+    assert memory.ok("memory_save", title="Mail relay", summary="Port 2525")["outcome"] == "created"

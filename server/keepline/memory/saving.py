@@ -1,5 +1,6 @@
 """Saving: a new title makes a note, and a known one updates it."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from keepline.memory.writing import put_note, revise, revived, same_title, unuse
 from keepline.model import SEARCHABLE, Anchor, Draft, Note
 from keepline.store.tables import Tables
 from keepline.titles import title_key
-from keepline.wording import Phrase
+from keepline.wording import Phrase, Refusal
 
 
 class Saved(NamedTuple):
@@ -105,7 +106,8 @@ def _namesakes(context: Context, saved: Saved) -> Iterator[Lookalike]:
     note = saved.note
     for store in context.stores() if saved.outcome == "created" else ():
         if {store.scope, note.scope} == {"workspace", "global"}:
-            with store.read() as tables:
+            other = None
+            with contextlib.suppress(Refusal), store.read() as tables:  # the note is saved, whatever ails this store
                 other = same_title(tables, note.title, context.subfolder)
             if other and other.status_at(clock.now()) in SEARCHABLE:
                 reason = Phrase(f"the same title in scope {other.scope}", f"{other.scope} 范围内的同名笔记")
