@@ -58,10 +58,10 @@ def rule_on(note: Note, question: Question, reading: Reading, share_found: float
 
 def _is_about_another_stage(note: Note, reading: Reading) -> bool:
     """A question on production matches the note on staging in every other word, and its answer is the wrong one."""
-    if not (asked := intent.stages_in(reading.literal)):
+    if not reading.stages:
         return False
     headline = intent.stages_in(f"{note.title} {note.summary}".casefold())
-    return bool(headline) and not asked & (headline | intent.stages_in(note.body.casefold()))
+    return bool(headline) and not reading.stages & (headline | intent.stages_in(note.body.casefold()))
 
 
 def _holds_literally(note: Note, reading: Reading, share_found: float) -> bool:

@@ -17,6 +17,7 @@ class Reading(NamedTuple):
     literal: str
     title_term: str
     kinds: frozenset[str]
+    stages: frozenset[str]
     period: tuple[float, float] | None
     has_subject: bool  # more than the words that frame any question
 
@@ -54,6 +55,7 @@ def _read(text: str, subject: str, period: tuple[float, float] | None) -> Readin
         literal,
         terms.exact_title(text),
         intent.wanted_kinds(literal),
+        intent.stages_in(literal),
         period,
         any(word.absent_mass >= 0.3 for word in unique),
     )
