@@ -46,8 +46,9 @@ def import_path(context: Context, path: Path, scope: Scope | None, encoding: str
         file, _, reason = harvest.skipped[0]
         raise Refusal("invalid", f"{file}: {reason.en}", f"{file}：{reason.zh}")
     by_scope: dict[Scope, list[Item]] = defaultdict(list)
+    usual = scope_of(path)
     for item in items:
-        by_scope[scope or ("global" if item.note.scope == "global" else scope_of(path))].append(item)
+        by_scope[scope or ("global" if item.note.scope == "global" else usual)].append(item)
     plans: dict[Scope, list[Step]] = {}
     left_behind = []
     for each, its in by_scope.items():

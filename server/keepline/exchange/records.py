@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_args
 from keepline import clock
 from keepline.exchange.fields import Fields
 from keepline.exchange.harvest import Harvest, Item, Origin, Skip
+from keepline.memory.drafting import DERIVABLE
 from keepline.model import (
     KINDS,
     MAX_SUMMARY,
@@ -26,7 +27,6 @@ from keepline.wording import Refusal, one_line
 Record = TypeVar("Record")
 
 _RELATIONS = {relation: relation for relation in get_args(Relation)}
-_DERIVABLE = ("kind", "keywords", "subjects", "tags", "mark")
 
 
 def read_notes(records: Iterable[tuple[int, Any]], origin: Origin) -> Harvest:
@@ -95,7 +95,7 @@ def _note(fields: Fields) -> Note:
     )
     if not title or not summary:
         raise _missing("summary" if title else "title")
-    left_out = tuple(name for name in _DERIVABLE if not fields.values.get(name))
+    left_out = tuple(name for name in DERIVABLE if not fields.values.get(name))
     derived = tuple(name for name in fields.texts("derived") if name in Note._fields)
     return Note(
         fields.id("id"),

@@ -9,10 +9,11 @@ from keepline.workspace.anchors import anchors_for
 _COPIED = tuple(name for name in Draft._fields if name not in ("files", "scope"))
 _DESCRIBED = ("kind", "keywords", "subjects")
 LABELLED = ("tags", "mark")  # empty unless the user or a language model gives them
+DERIVABLE = _DESCRIBED + LABELLED
 
 
 def blank_note(note_id: str) -> Note:
-    return Note(note_id, "", "", derived=_DESCRIBED + LABELLED)
+    return Note(note_id, "", "", derived=DERIVABLE)
 
 
 def applied(context: Context, note: Note, draft: Draft) -> Note:
