@@ -108,6 +108,10 @@ class Note(NamedTuple):
         lapsed = self.expires is not None and self.expires <= moment
         return "expired" if lapsed and self.status in SEARCHABLE else self.status
 
+    def is_live_at(self, moment: float) -> bool:
+        """Neither archived nor past its expiry date, so that search finds it."""
+        return self.status_at(moment) in SEARCHABLE
+
 
 class Draft(NamedTuple):
     """What a caller asks to store. A field that is None was left out, and keeps its value in an update."""

@@ -12,7 +12,7 @@ from keepline.exchange.identity import content_of
 from keepline.folders import make_private
 from keepline.memory.context import Context
 from keepline.memory.health import unrepaired
-from keepline.model import SEARCHABLE, Event, Note, Scope, Todo
+from keepline.model import Event, Note, Scope, Todo
 from keepline.wording import Phrase, Refusal
 from keepline.workspace.git import resolved
 
@@ -43,7 +43,7 @@ def export_store(context: Context, scope: Scope, form: Format, output: Path | No
     snapshot = _snapshot(context, scope)
     now = clock.now()
     # Markdown is for sharing, so what the user has forgotten stays behind.
-    notes = [note for note in snapshot.notes if form != "markdown" or note.status_at(now) in SEARCHABLE]
+    notes = [note for note in snapshot.notes if form != "markdown" or note.is_live_at(now)]
     if output is None:
         return Exported(len(notes), _document(notes, snapshot, form, views))
     try:

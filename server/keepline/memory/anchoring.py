@@ -8,7 +8,7 @@ from keepline import clock
 from keepline.memory.checks import checked
 from keepline.memory.context import Context, existing
 from keepline.memory.writing import put_note, revise
-from keepline.model import SEARCHABLE, Anchor, Draft, Note
+from keepline.model import Anchor, Draft, Note
 from keepline.store.database import Store
 from keepline.wording import Refusal, clip
 from keepline.workspace.anchors import Verdict, anchors_for, last_place, locate, paths_of, renamed, renewed, verdict
@@ -38,7 +38,7 @@ def notes_in(context: Context, file: Path) -> list[Placed]:
     notes: list[Note] = []
     for store in _anchoring_stores(context):
         with store.read() as tables:
-            notes += [note for note in tables.notes.anchored_in(path) if note.status_at(now) in SEARCHABLE]
+            notes += [note for note in tables.notes.anchored_in(path) if note.is_live_at(now)]
     anchored = [(note, anchor) for note in notes for anchor in note.anchors if path in paths_of(anchor)]
     content = read_source(workspace.root, path) if any(anchor.spec != anchor.path for _, anchor in anchored) else None
     placed = filter(None, (_placed(workspace, note, anchor, content) for note, anchor in anchored))

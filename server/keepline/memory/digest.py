@@ -7,7 +7,7 @@ from typing import NamedTuple
 from keepline import clock
 from keepline.memory import recalling, todos
 from keepline.memory.context import Context
-from keepline.model import SEARCHABLE, Note, Period, Todo
+from keepline.model import Note, Period, Todo
 
 _TOP = 10
 
@@ -28,7 +28,7 @@ def digest(context: Context, period: Period, end: date) -> Digest:
     since, until = clock.start_of(start), clock.start_of(end + timedelta(1))
     with context.store("workspace" if context.workspace else "global").read() as tables:
         touched = tables.notes.touched_between(since, until)
-    touched = [note for note in touched if note.status_at(clock.now()) in SEARCHABLE]
+    touched = [note for note in touched if note.is_live_at(clock.now())]
     recent = sorted(
         (note for note in reversed(touched) if since <= note.updated < until), key=lambda note: -note.updated
     )

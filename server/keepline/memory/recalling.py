@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from keepline import clock
 from keepline.memory.context import Context
-from keepline.model import SEARCHABLE, Note
+from keepline.model import Note
 from keepline.search import engine
 from keepline.search.engine import Hit
 from keepline.search.question import Question
@@ -57,7 +57,7 @@ def pinned(context: Context) -> list[Shown]:
     notes = []
     for store in context.stores():
         with store.read() as tables:
-            notes += [note for note in tables.notes.pinned() if note.status_at(clock.now()) in SEARCHABLE]
+            notes += [note for note in tables.notes.pinned() if note.is_live_at(clock.now())]
     return [Shown(note, False, False, *checked_against_code(context, note)) for note in notes]
 
 

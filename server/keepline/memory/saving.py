@@ -12,7 +12,7 @@ from keepline.memory.gate import settle, waiting_for
 from keepline.memory.likeness import Lookalike, lookalikes
 from keepline.memory.working_set import make_room
 from keepline.memory.writing import put_note, revise, revived, same_title, unused_id
-from keepline.model import SEARCHABLE, Anchor, Draft, Note
+from keepline.model import Anchor, Draft, Note
 from keepline.store.tables import Tables
 from keepline.titles import title_key
 from keepline.wording import Phrase, Refusal
@@ -109,13 +109,13 @@ def _namesakes(context: Context, saved: Saved) -> Iterator[Lookalike]:
             other = None
             with contextlib.suppress(Refusal), store.read() as tables:  # the note is saved, whatever ails this store
                 other = same_title(tables, note.title, context.subfolder)
-            if other and other.status_at(clock.now()) in SEARCHABLE:
+            if other and other.is_live_at(clock.now()):
                 reason = Phrase(f"the same title in scope {other.scope}", f"{other.scope} 范围内的同名笔记")
                 yield Lookalike(other, "duplicate" if other.summary == note.summary else "conflict", reason)
 
 
 def _update(context: Context, tables: Tables, before: Note, draft: Draft, folder: str) -> Saved:
-    restored = before.status_at(clock.now()) not in SEARCHABLE
+    restored = not before.is_live_at(clock.now())
     # The deeper folder claims a shared note, so that its siblings then get notes of their own.
     start = revived(before)._replace(folder=max(before.folder, folder, key=len))
     note = revise(tables, before, applied(context, start, draft._replace(title=None)))

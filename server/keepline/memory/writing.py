@@ -1,7 +1,7 @@
 """The steps that every change to a note goes through, inside its transaction."""
 
 from keepline import clock
-from keepline.model import SEARCHABLE, Note, new_id
+from keepline.model import Note, new_id
 from keepline.search.importance import merit
 from keepline.search.indexing import index_note
 from keepline.store.tables import Tables
@@ -51,7 +51,7 @@ def revived(note: Note) -> Note:
 def same_title(tables: Tables, title: str, folder: str) -> Note | None:
     """The note that this title means from this folder. Sibling folders of a monorepo each have their own."""
     related = [note for note in tables.notes.titled(title) if in_line(note.folder, folder)]
-    live = [note for note in related if note.status_at(clock.now()) in SEARCHABLE]
+    live = [note for note in related if note.is_live_at(clock.now())]
     candidates = live or related
     if above := [note for note in candidates if _within(folder, note.folder)]:
         return max(above, key=lambda note: len(note.folder))

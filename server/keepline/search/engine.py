@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from keepline import clock
-from keepline.model import SEARCHABLE, Note
+from keepline.model import Note
 from keepline.search import bonuses, indexing, intent, learning, ranking
 from keepline.search.keywords import SHARE_FOUND, Keywords
 from keepline.search.question import Question
@@ -132,9 +132,7 @@ class _Inquiry:
             scored = scored[len(batch) :]
             notes = tables.notes.at_rows([leader.row for leader in batch])
             leaders += [
-                (leader, note)
-                for leader in batch
-                if (note := notes.get(leader.row)) and note.status_at(self._now) in SEARCHABLE
+                (leader, note) for leader in batch if (note := notes.get(leader.row)) and note.is_live_at(self._now)
             ]
         return leaders
 

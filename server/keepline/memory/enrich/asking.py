@@ -9,7 +9,7 @@ from keepline.llm.endpoint import EDITOR
 from keepline.llm.question import NoAnswer, Question, Rejected, Schema, Unavailable, read_answer
 from keepline.memory.context import Context
 from keepline.memory.enrich.consent import allowed_endpoint
-from keepline.model import SEARCHABLE, Note
+from keepline.model import Note
 from keepline.store.tables import Tables
 from keepline.wording import Refusal, storable
 
@@ -39,11 +39,7 @@ def ask(context: Context, task: str, notes: Sequence[Note], fields: Mapping[str,
 def current(tables: Tables, note: Note) -> Note | None:
     """The note as it is stored now, unless it has been changed, archived or erased since."""
     stored = tables.notes.get(note.id)
-    return stored if stored and stored.version == note.version and is_live(stored) else None
-
-
-def is_live(note: Note) -> bool:
-    return note.status_at(clock.now()) in SEARCHABLE
+    return stored if stored and stored.version == note.version and stored.is_live_at(clock.now()) else None
 
 
 def _as_prompt(note: Note) -> str:

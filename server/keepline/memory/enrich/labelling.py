@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from keepline import diagnostics
+from keepline import clock, diagnostics
 from keepline.llm.question import NoAnswer, Schema, Unavailable
 from keepline.memory.background import Background
 from keepline.memory.context import Context
-from keepline.memory.enrich.asking import ask, current, is_live
+from keepline.memory.enrich.asking import ask, current
 from keepline.memory.enrich.consent import allowed_endpoint
 from keepline.memory.enrich.grounding import is_grounded
 from keepline.memory.metadata import describe
@@ -57,7 +57,7 @@ def enrich(context: Context, note_id: str | None = None) -> Enriched:
     allowed_endpoint(context)
     notes = [context.find(note_id)] if note_id else unseen(context)
     random.shuffle(notes)  # or a note that the endpoint always fails on would end every run at the same place
-    if note_id and not is_live(notes[0]):
+    if note_id and not notes[0].is_live_at(clock.now()):
         raise Refusal("invalid", "the note is archived; restore it first", "该笔记已归档，请先恢复")
     done, failure = 0, None
     with context.progress(Phrase("Asking the language model", "正在询问语言模型")) as advance:
@@ -78,7 +78,8 @@ def unseen(context: Context) -> list[Note]:
     for store in context.stores():
         if store.scope != "scratch":
             with store.read() as tables:
-                notes += [note for note in tables.notes.each(SEARCHABLE) if is_live(note) and not _seen(tables, note)]
+                live = (note for note in tables.notes.each(SEARCHABLE) if note.is_live_at(clock.now()))
+                notes += [note for note in live if not _seen(tables, note)]
     return notes
 
 
@@ -96,7 +97,7 @@ def _enrich_note(context: Context, queued: Note, *, again: bool) -> bool:
     store = context.store(queued.scope)
     with store.read() as tables:
         asked = tables.notes.get(queued.id)
-        if asked is None or not is_live(asked) or (_seen(tables, asked) and not again):
+        if asked is None or not asked.is_live_at(clock.now()) or (_seen(tables, asked) and not again):
             return False
     answer = ask(context, _TASK, [asked], _FIELDS)
     with store.write() as tables:

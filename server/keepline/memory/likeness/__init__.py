@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from keepline import clock
-from keepline.model import SEARCHABLE, Note
+from keepline.model import Note
 from keepline.store.tables import Tables
 from keepline.wording import Phrase
 
@@ -34,7 +34,7 @@ def lookalikes(tables: Tables, note: Note) -> list[Lookalike]:
     now = clock.now()
     found = []
     for other in {other.id: other for other in candidates}.values():
-        is_candidate = other.status_at(now) in SEARCHABLE and are_comparable(note, other)
+        is_candidate = other.is_live_at(now) and are_comparable(note, other)
         if is_candidate and (likeness := judge(reading, read(other.title, other.summary), margin=margin)):
             found.append((likeness.closeness, Lookalike(other, likeness.relation, likeness.reason)))
     found.sort(key=lambda pair: pair[0], reverse=True)

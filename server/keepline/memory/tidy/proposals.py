@@ -63,7 +63,7 @@ def _survey(context: Context, store: Store) -> Survey:
     context.settle(store)
     now = clock.now()
     with store.read() as tables:
-        by_row = {row: note for row, note in tables.notes.each_row(SEARCHABLE) if note.status_at(now) in SEARCHABLE}
+        by_row = {row: note for row, note in tables.notes.each_row(SEARCHABLE) if note.is_live_at(now)}
         ignored = tables.tidy.ignored()
     notes = {note.id: note for note in by_row.values()}
     comparison = compare(context, store, by_row)
