@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypeVar, get_args
+from typing import Literal, NamedTuple, get_args
 
 Scope = Literal["workspace", "global", "scratch", "team"]
 Status = Literal["active", "overflow", "forgotten", "expired", "superseded"]
@@ -29,13 +29,6 @@ ALWAYS = "always"  # the cue for the start of every chat
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _ID_CHARACTERS = _ID_LETTERS + "123456789"
-
-# For a field of a record's own type. As `"X | None"`, it would start Python's compiler, a tenth of a hook's time.
-if TYPE_CHECKING:
-    _Value = TypeVar("_Value")
-    Maybe: TypeAlias = _Value | None
-else:
-    Maybe = list
 
 
 class Anchor(NamedTuple):

@@ -305,8 +305,19 @@ def test_a_tool_hook_loads_nothing_of_the_command_line_or_the_servers(project):
     assert not {"hashlib", "platformdirs", "tomllib", "keepline.search", "keepline.guard"} & set(modules.split())
 
 
+@pytest.mark.parametrize(
+    "call",
+    [{"tool_input": {"file_path": "docs/other.txt"}}, {"tool_name": "Bash", "tool_input": {"command": "make html"}}],
+)
+def test_a_tool_hook_that_meets_nothing_loads_no_record(call, project):
+    script = "import sys; from keepline.cli.main import main; main(['hook', 'event']); print(*sys.modules)"
+    event = json.dumps(READ | call | {"cwd": str(project)})
+    modules = subprocess.check_output([sys.executable, "-c", script], input=event, text=True).split()
+    assert "keepline.recall.leads" in modules and "keepline.model" not in modules
+
+
 def test_a_tool_hook_does_not_start_the_compiler(project):
-    """A quoted annotation on a record's field does; see `model.Maybe`."""
+    """A quoted annotation on a record's field does; see `Maybe`."""
     script = "import typing; from keepline.cli.main import main; del typing.ForwardRef; main(['hook', 'event'])"
     event = json.dumps(READ | {"cwd": str(project)})
     assert shown(subprocess.check_output([sys.executable, "-c", script], input=event, text=True)) == ["read"]

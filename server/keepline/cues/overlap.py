@@ -3,13 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from keepline.cues.paths import is_generic_name
 from keepline.cues.step import Sort, Step
-from keepline.model import Note
 from keepline.store.index import Entry, Index
 from keepline.text import languages, stopwords, terms
+
+if TYPE_CHECKING:
+    from keepline.model import Note
 
 RELATED = "related to the task"
 # Log-odds that the note is wanted. `benchmarks/recall_fit.py` makes them.
@@ -70,7 +72,7 @@ def terms_of(text: str) -> list[str]:
     return list(_terms([text], is_prose=True))
 
 
-def words_of(note: Note) -> dict[str, str]:
+def words_of(note: "Note") -> dict[str, str]:
     """A note's terms, each with the word that first gave it."""
     words: dict[str, str] = {}
     for piece in terms.pieces(" ".join((note.text, *note.tags, *(anchor.path for anchor in note.anchors)))):

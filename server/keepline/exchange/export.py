@@ -16,8 +16,8 @@ from keepline.formats import json_export, markdown, tabular
 from keepline.formats.records import derived_of, fingerprints_of
 from keepline.formats.views import as_placed, note_view, todo_view
 from keepline.memory.context import Context
-from keepline.memory.repair import unrepaired
 from keepline.model import Event, Note, Scope, Todo
+from keepline.store.notices import unrepaired
 from keepline.wording import Phrase, Refusal
 from keepline.workspace import tree
 from keepline.workspace.git import resolved

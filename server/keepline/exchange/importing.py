@@ -22,7 +22,7 @@ from keepline.memory.context import Context
 from keepline.memory.erasing import erase
 from keepline.model import SEARCHABLE, Event, Note, Scope, Todo, new_id
 from keepline.store.database import Store
-from keepline.store.tables import MAX_EVENTS
+from keepline.store.lists import MAX_EVENTS
 from keepline.wording import Phrase, Refusal
 
 _BATCH = 250

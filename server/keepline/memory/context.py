@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from keepline import clock
+from keepline.maybe import Maybe
 from keepline.memory.runtime import Advance, Runtime
-from keepline.memory.upkeep import sweep
-from keepline.model import Event, Maybe, Note, Scope, Source
 from keepline.settings import Settings
 from keepline.store.database import Store
 from keepline.store.tables import Tables
 from keepline.wording import Phrase, Refusal, clip
 from keepline.workspace.identity import Workspace
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a hook that meets no note loads none of these
     from keepline.memory.change import Change
+    from keepline.model import Event, Note, Scope, Source
     from keepline.search.semantic.service import Semantic
 
 
@@ -57,7 +57,7 @@ class Context(NamedTuple):
             )
         return self.workspace
 
-    def store(self, scope: Scope = "workspace") -> Store:
+    def store(self, scope: "Scope" = "workspace") -> Store:
         if scope == "workspace":
             workspace = self.require_workspace()
             return self.runtime.store_of(workspace.key, workspace.root)
@@ -95,7 +95,7 @@ class Context(NamedTuple):
     def searched_stores(self) -> list[Store]:
         return list(dict.fromkeys([*self.stores(), *(self.outer.searched_stores() if self.outer else ())]))
 
-    def home_of(self, note: Note) -> "Context":
+    def home_of(self, note: "Note") -> "Context":
         """The context whose store holds a note that was found, and whose work tree it points into."""
         for store in self.stores() if self.outer else ():
             with store.read() as tables:
@@ -103,34 +103,40 @@ class Context(NamedTuple):
                     return self
         return self.outer.home_of(note) if self.outer else self
 
-    def find(self, note_id: str) -> Note:
+    def find(self, note_id: str) -> "Note":
         for store in self.stores():
             with store.read() as tables:
                 if note := tables.notes.get(note_id):
                     return self.runtime.usage.counted(store, note)
         raise no_such_note(note_id)
 
-    def change(self, where: Scope | Store = "workspace") -> contextlib.AbstractContextManager["Change"]:
-        from keepline.memory.change import changing  # a hook only reads
+    def change(self, where: "Scope | Store" = "workspace") -> contextlib.AbstractContextManager["Change"]:
+        from keepline.memory.change import changing
 
         return changing(self, self.store(where) if isinstance(where, str) else where)
 
     def settle(self, store: Store) -> None:
         """Bring a store up to date before looking at it as a whole. One that can't be written is shown as it is."""
+        from keepline.memory.upkeep import sweep
+
         self.runtime.usage.flush(store)
         sweep(store)
 
-    def event(self, action: str, subject: str = "") -> Event:
+    def event(self, action: str, subject: str = "") -> "Event":
+        from keepline.model import Event
+
         return Event(clock.now(), action, self.runtime.client, subject)
 
-    def source(self, how: str) -> Source:
+    def source(self, how: str) -> "Source":
+        from keepline.model import Source
+
         return Source(self.runtime.client, how, self.workspace.head().commit if self.workspace else "")
 
     def progress(self, title: Phrase) -> contextlib.AbstractContextManager[Advance]:
         return self.runtime.progress(title)
 
 
-def existing(tables: Tables, note_id: str) -> Note:
+def existing(tables: Tables, note_id: str) -> "Note":
     """Read a note again under the write lock, since another process may have changed or erased it."""
     if note := tables.notes.get(note_id):
         return note

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from keepline.memory.context import Context
 from keepline.memory.references import resolve
-from keepline.memory.repair import repair, unrepaired
+from keepline.memory.repair import repair
 from keepline.model import Note
 from keepline.store import backups
 from keepline.store.database import Store
+from keepline.store.notices import unrepaired
 from keepline.wording import Phrase, Refusal
 
 

@@ -1,21 +1,20 @@
 """Whether a store is sound, and bringing notes back from its backups and damaged files."""
 
 import contextlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from keepline import clock
+from keepline.memory.change import Change
 from keepline.memory.context import Context
 from keepline.model import Note, Status
 from keepline.store import backups
 from keepline.store.database import Store
 from keepline.store.documents import readable_words
+from keepline.store.flaws import Damaged, damaged_records, discard
 from keepline.store.notes import Tally
-from keepline.store.tables import Damaged
+from keepline.store.notices import unrepaired
+from keepline.store.salvage import Salvage, salvage
 from keepline.wording import Phrase, Refusal
-
-if TYPE_CHECKING:  # every call asks whether a repair is due, and few make one
-    from keepline.memory.change import Change
-    from keepline.store.salvage import Salvage
 
 
 class Health(NamedTuple):
@@ -42,40 +41,8 @@ def file_bytes(store: Store) -> int:
     return store.path.stat().st_size if store.path and store.exists() else 0
 
 
-def unrepaired(store: Store) -> Phrase | None:
-    with contextlib.suppress(OSError):  # a folder out of reach is reported by the call that needs it
-        if store.path and backups.damaged_files(store.path):
-            return Phrase(
-                f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",
-                "有已损坏的记忆库被另存，请运行 `keepline doctor --repair`",
-            )
-        if store.path and backups.is_flawed(store.path):
-            return Phrase(
-                f"a record in the {store.scope} store is damaged, and is left out; run `keepline doctor --repair`",
-                "记忆库中有一条记录已损坏，暂未显示；请运行 `keepline doctor --repair`",
-            )
-        if store.path and not store.exists() and backups.backups(store.path):
-            return Phrase(
-                f"the {store.scope} store is missing, but has backups; run `keepline doctor --repair`",
-                "记忆库文件已丢失，但仍有备份；请运行 `keepline doctor --repair`",
-            )
-    return None
-
-
-def loss(store: Store) -> Phrase | None:
-    """Said once, when a store that this process was using has gone or gone back."""
-    if store.path is None or not store.take_loss() or unrepaired(store):
-        return None
-    return Phrase(
-        f"the {store.scope} store was deleted or replaced by an older copy while in use, so notes may be missing",
-        "记忆库在使用中被删除或被旧副本替换，部分笔记可能已丢失",
-    )
-
-
 def repair(context: Context, store: Store) -> int:
     """Add all that the damaged files and the backups hold and the store lacks. Returns the number of notes."""
-    from keepline.store.salvage import Salvage, salvage
-
     if store.path is None or not (store.exists() or unrepaired(store)):
         return 0
     with contextlib.suppress(Refusal), store.write():
@@ -84,8 +51,8 @@ def repair(context: Context, store: Store) -> int:
         damaged = backups.damaged_files(store.path)
         # Newest first: of two copies of one version, the later knows better whether it was forgotten.
         files = [*reversed(damaged), *reversed(backups.backups(store.path))]
-        for record in (records := change.tables.damaged_records()):
-            change.tables.discard(record)
+        for record in (records := damaged_records(change.tables)):
+            discard(change.tables, record)
         remains = [_what_is_left(change, record) for record in records if record.table == "notes"]
         found = [*(salvage(file, store.scope) for file in files), Salvage(list(filter(None, remains)), [], [], [])]
         recovered = set().union(*(absorb(change, each) for each in found))
@@ -96,7 +63,7 @@ def repair(context: Context, store: Store) -> int:
     return len(recovered)
 
 
-def absorb(change: "Change", found: "Salvage") -> set[str]:
+def absorb(change: Change, found: Salvage) -> set[str]:
     """Add what is missing or newer, and return the ids of those notes."""
     tables, taken = change.tables, set()
     for version in found.versions:
@@ -126,7 +93,7 @@ def absorb(change: "Change", found: "Salvage") -> set[str]:
     return taken
 
 
-def _what_is_left(change: "Change", record: Damaged) -> Note | None:
+def _what_is_left(change: Change, record: Damaged) -> Note | None:
     """A damaged note's last version, with whatever words can still be read. A backup of that version wins."""
     words, now = readable_words(record.document), clock.now()
     for last in change.tables.notes.versions(record.id, 1):
@@ -135,6 +102,6 @@ def _what_is_left(change: "Change", record: Damaged) -> Note | None:
     return blank._replace(**words) if words else None
 
 
-def _under_a_free_title(change: "Change", note: Note) -> Note:
+def _under_a_free_title(change: Change, note: Note) -> Note:
     """The title may have been saved again since. Both notes stay, and the user can tidy them."""
     return note._replace(title=f"{note.title[:189]} ({note.id})") if change.rival(note) else note

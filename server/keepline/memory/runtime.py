@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keepline import diagnostics, folders
-from keepline.memory.upkeep import keep_up
-from keepline.memory.usage import Usage
 from keepline.settings import Configuration
 from keepline.store.database import Store
 from keepline.store.places import MAIN_TREE, global_file, place_of, record_place, team_cache, workspace_file
@@ -20,6 +18,7 @@ from keepline.wording import Phrase, Refusal
 from keepline.workspace.identity import Workspace, identify, traits_of
 
 if TYPE_CHECKING:
+    from keepline.memory.usage import Usage
     from keepline.search.semantic.service import Semantic
 
 Advance = Callable[[int, int], None]  # done, total
@@ -93,7 +92,6 @@ class Runtime:
         self.front = front or Front()
         self.data_folder = folders.data_folder()
         self.configuration = Configuration(folders.config_file(), self.notify)
-        self.usage = Usage()
         self.background = Background(self._background_failed)
         self.scratch = Store(None, "scratch")
         self.global_store = Store(global_file(self.data_folder), "global", self._after_write)
@@ -102,7 +100,16 @@ class Runtime:
         self._stores: dict[str, Store] = {}
         self._roots: dict[Store, Path] = {}
         self._notified: set[Phrase] = set()
+        self._usage: Usage | None = None
         self._semantic: Semantic | None = None
+
+    @property
+    def usage(self) -> "Usage":
+        from keepline.memory.usage import Usage  # most hooks use no note
+
+        with self._lock:
+            self._usage = self._usage or Usage()
+            return self._usage
 
     @property
     def semantic(self) -> "Semantic":
@@ -190,6 +197,8 @@ class Runtime:
             store.close()
 
     def _after_write(self, store: Store) -> None:
+        from keepline.memory.upkeep import keep_up
+
         def upkeep() -> None:
             if store.path and store.exists() and store in self._roots:
                 with contextlib.suppress(OSError):  # the folder has moved since

@@ -13,6 +13,7 @@ from keepline.operations.operation import Operation, Reply, row, with_remark
 from keepline.recall import history
 from keepline.store import backups, places, schema
 from keepline.store.connection import SQLITE_VERSION
+from keepline.store.notices import unrepaired
 from keepline.team.trust import is_trusted
 from keepline.wording import Phrase, counted, for_shell, one_line, storable
 from keepline.workspace.open_folders import to_path
@@ -44,7 +45,7 @@ def stats(context: Context, arguments: Arguments) -> Reply:
 def doctor(context: Context, arguments: Arguments) -> Reply:
     stores = [store for store in context.visible_stores() if store.path]
     reports = list(map(repair.examine, stores))  # this sets aside what is damaged, so it comes before a repair
-    recovered, was_damaged = 0, any(map(repair.unrepaired, stores))
+    recovered, was_damaged = 0, any(map(unrepaired, stores))
     if arguments.get("repair"):
         recovered = sum(repair.repair(context, store) for store in stores)
         reports = list(map(repair.examine, stores))

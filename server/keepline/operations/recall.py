@@ -7,7 +7,6 @@ from keepline.formats import values as read
 from keepline.memory.context import Context
 from keepline.operations.arguments import Arguments, Field
 from keepline.operations.operation import Operation, Reply, row, titled_row, with_remark
-from keepline.recall.arrivals import PINNED
 from keepline.recall.recalling import Request, recall
 from keepline.wording import counted, shown, storable
 
@@ -33,6 +32,7 @@ def recall_notes(context: Context, arguments: Arguments) -> Reply:
 
 
 def recalled_lately(context: Context, arguments: Arguments) -> Reply:
+    from keepline.recall.arrivals import PINNED
     from keepline.recall.history import recalls
 
     views = [

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from keepline import diagnostics, folders
 from keepline.formats.values import expected, path
 from keepline.memory.context import Context
-from keepline.memory.repair import loss, unrepaired
 from keepline.memory.runtime import Runtime
 from keepline.operations.arguments import Arguments, read_arguments
 from keepline.operations.catalogue import CATALOGUE
 from keepline.operations.operation import Operation, Reply, Result, row, with_remark
+from keepline.store.notices import loss, unrepaired
 from keepline.team.trust import for_sharing, with_team
 from keepline.wording import Language, Phrase, Refusal, one_line
 from keepline.workspace.open_folders import OpenFolders

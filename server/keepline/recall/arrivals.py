@@ -5,20 +5,18 @@ from typing import NamedTuple
 
 from keepline import clock
 from keepline.cues import paths
-from keepline.cues.matching import DERIVED, WRITTEN, Match, matches_in
-from keepline.cues.overlap import Overlap, overlaps_in, terms_of, words_of
-from keepline.cues.step import Step
+from keepline.cues.matching import DERIVED, WRITTEN, Match
+from keepline.cues.overlap import Overlap, terms_of, words_of
 from keepline.model import Note
 from keepline.recall.chats import Chat
+from keepline.recall.leads import LEAST_ODDS, Leads
 from keepline.store.tables import Tables
 
 PINNED = "pinned"  # stands as the cue of a pinned note at the start
 SHARED_WORDS = ", "  # between the words of a cue that is only what a step and a note have in common
 DORMANT_AFTER = 90 * clock.DAY
 
-# For a note that only shares words with the step. One with cues has said when it matters, so it needs more.
-_LEAST_ODDS = -0.3
-_LEAST_ODDS_BESIDE_CUES = 0.3
+_LEAST_ODDS_BESIDE_CUES = 0.3  # a note with cues has said when it matters, so shared words count for less
 _MOST_GUESSES = 2
 _FREE_READS = 3
 _MOST_READ = 200
@@ -33,23 +31,17 @@ class Arrival(NamedTuple):
     is_by_reading: bool = False
 
 
-class Found(NamedTuple):
-    arrivals: list[Arrival]
-    related: set[str]  # the ids of the notes that a message has words in common with
-
-
-def arrivals_in(tables: Tables, step: Step, chat: Chat) -> Found:
+def arrivals_in(tables: Tables, leads: Leads, chat: Chat) -> tuple[list[Arrival], set[str]]:
+    """With them, the ids of the notes that a message has words in common with."""
     matches: dict[int, list[Match]] = {}
-    for match in sorted(matches_in(tables, step), key=_rank, reverse=True):
+    for match in sorted(leads.matches, key=_rank, reverse=True):
         matches.setdefault(match.row, []).append(match)
-    overlaps = overlaps_in(tables.index, step)
-    related = {each.row for each in overlaps if each.relates_to_the_task}
-    likely = [each for each in overlaps if each.odds(is_related=True) > _LEAST_ODDS]
+    _, likely, related = leads
     rows = {*list(matches)[:_MOST_READ], *related, *(each.row for each in likely)}
     now = clock.now()
     notes = {
         row: note
-        for row, note in (tables.notes.at_rows(rows) if rows else {}).items()
+        for row, note in tables.notes.at_rows(rows).items()
         if note.is_live_at(now) and not chat.has_seen(note.id)
     }
     by_cue = {
@@ -59,7 +51,7 @@ def arrivals_in(tables: Tables, step: Step, chat: Chat) -> Found:
     }
     guesses = _guesses(((each, notes[each.row]) for each in likely if each.row in notes.keys() - by_cue), chat)
     best = sorted({guess.note.id: guess for guess in sorted(guesses, key=_by_rank)}.values(), key=_by_rank)
-    return Found([*by_cue.values(), *best[-_MOST_GUESSES:]], {notes[row].id for row in related if row in notes})
+    return [*by_cue.values(), *best[-_MOST_GUESSES:]], {notes[row].id for row in related if row in notes}
 
 
 def is_at_hand(note: Note) -> bool:
@@ -101,7 +93,7 @@ def _guesses(overlaps: Iterable[tuple[Overlap, Note]], chat: Chat) -> Iterator[A
         odds = overlap.odds(is_related=chat.relates_to(note.id))
         if note.when and (overlap.sort not in ("message", "output") or paths.is_only_for_paths(note.when)):
             continue
-        if odds > (_LEAST_ODDS_BESIDE_CUES if note.when else _LEAST_ODDS) and is_at_hand(note):
+        if odds > (_LEAST_ODDS_BESIDE_CUES if note.when else LEAST_ODDS) and is_at_hand(note):
             shared = sorted(overlap.rarities, key=overlap.rarities.__getitem__, reverse=True)
             yield from by_shared_words(note, shared, odds / 100 - 2)
 

@@ -43,6 +43,10 @@ class Chat:
         return _RELATED + note_id in self._marks
 
     @property
+    def relates_to_any(self) -> bool:
+        return any(mark.startswith(_RELATED) for mark in self._marks)
+
+    @property
     def has_task(self) -> bool:
         return _TASK in self._marks
 

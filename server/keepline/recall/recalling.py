@@ -1,5 +1,6 @@
 """A step of a chat in, lines out: once a chat, within a budget, and in time to hold a call."""
 
+import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,15 +11,16 @@ from keepline.cues.matching import always_rows
 from keepline.cues.overlap import terms_of
 from keepline.cues.step import Step, read_step
 from keepline.memory.context import Context
-from keepline.model import ALWAYS
-from keepline.recall.arrivals import PINNED, Arrival, arrivals_in, by_shared_words
 from keepline.recall.chats import Chat
+from keepline.recall.leads import leads_in
 from keepline.store.connection import waiting_at_most
 from keepline.store.database import Store
+from keepline.store.tables import Tables
 from keepline.text.chinese import is_han
 from keepline.wording import Refusal
 
 if TYPE_CHECKING:
+    from keepline.recall.arrivals import Arrival
     from keepline.recall.delivery import Recalled
 
 # How long to wait for a lock: a hook has one second in all, and a chat in an editor a little more.
@@ -41,7 +43,7 @@ class Request(NamedTuple):
 
 
 def recall(context: Context, request: Request) -> "Recalled | None":
-    """None when nothing arrives, as at most steps. Those load nothing that makes lines."""
+    """None when nothing arrives, as at most steps. Those load nothing that reads notes or makes lines."""
     starts_anew = request.start and not request.resumed
     chat = Chat(context.runtime.data_folder, None if starts_anew and request.dry_run else request.chat)
     if starts_anew:
@@ -68,17 +70,19 @@ def recall(context: Context, request: Request) -> "Recalled | None":
     return None
 
 
-def _at_the_start(context: Context, chat: Chat) -> list[Arrival]:
+def _at_the_start(context: Context, chat: Chat) -> list["Arrival"]:
+    from keepline.model import ALWAYS
+    from keepline.recall.arrivals import PINNED, Arrival
+
     arrivals: list[Arrival] = []
     for store in context.searched_stores():
-        _renew_if_stale(store)
-        with store.read() as tables:
+        with _indexed(store) as tables:
             arrivals += [Arrival(note, PINNED) for note in tables.notes.pinned()]
             arrivals += [Arrival(note, ALWAYS) for note in tables.notes.at_rows(always_rows(tables)).values()]
     return [each for each in arrivals if each.note.is_live_at(clock.now()) and not chat.has_seen(each.note.id)]
 
 
-def _at_a_step(context: Context, request: Request, chat: Chat) -> list[Arrival]:
+def _at_a_step(context: Context, request: Request, chat: Chat) -> list["Arrival"]:
     """A store that is locked does not keep the others from being heard."""
     steps = _steps(context, request)
     texts = next((step.texts for step in steps.values()), ())
@@ -87,9 +91,8 @@ def _at_a_step(context: Context, request: Request, chat: Chat) -> list[Arrival]:
     refusal = None
     for store, step in steps.items():
         try:
-            _renew_if_stale(store)
-            with store.read() as tables:
-                found, related = arrivals_in(tables, step, chat)
+            with _indexed(store) as tables:
+                found, related = _found(tables, step, chat)
             chat.hear(related, is_message=bool(message))
             arrivals += found
         except Refusal as error:
@@ -103,6 +106,14 @@ def _at_a_step(context: Context, request: Request, chat: Chat) -> list[Arrival]:
     return arrivals
 
 
+def _found(tables: Tables, step: Step, chat: Chat) -> tuple[list["Arrival"], set[str]]:
+    if not any(leads := leads_in(tables, step, chat)):
+        return [], set()
+    from keepline.recall.arrivals import arrivals_in
+
+    return arrivals_in(tables, leads, chat)
+
+
 def _steps(context: Context, request: Request) -> dict[Store, Step]:
     """The step as each store's notes would spell it: those of a submodule's parent start at another root."""
     step = read_step(
@@ -113,11 +124,12 @@ def _steps(context: Context, request: Request) -> dict[Store, Step]:
     return outer | dict.fromkeys(context.stores() if step.paths or step.texts else (), step)
 
 
-def _answers(context: Context, message: str) -> Iterator[Arrival]:
+def _answers(context: Context, message: str) -> Iterator["Arrival"]:
     """A short message is much like a search, so its confident hits come too. In a long one they are mostly chance."""
     sought = terms_of(message)
     if sum(0.5 if is_han(term[0]) else 1 for term in sought) > _LONGEST_QUESTION:  # Chinese terms overlap
         return
+    from keepline.recall.arrivals import by_shared_words
     from keepline.search import engine
     from keepline.search.query import Query
 
@@ -128,13 +140,18 @@ def _answers(context: Context, message: str) -> Iterator[Arrival]:
             yield from by_shared_words(hit.note, sought, -1 - place / 9)
 
 
-def _renew_if_stale(store: Store) -> None:
+@contextlib.contextmanager
+def _indexed(store: Store) -> Iterator[Tables]:
+    """A read of the store, once its index is up to date."""
     with store.read() as tables:
-        is_stale = tables.index.state().is_stale
-    if is_stale:
-        from keepline.search.indexing import renew
+        if not tables.index.state().is_stale:
+            yield tables
+            return
+    from keepline.search.indexing import renew
 
-        renew(store)
+    renew(store)
+    with store.read() as tables:
+        yield tables
 
 
 def _located(context: Context, spelling: str) -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from keepline import clock
 from keepline.store.connection import connect, create_private, is_damage, is_held_open, patiently
-from keepline.store.documents import DamagedRecord
+from keepline.store.reader import DamagedRecord
 
 KEPT_BACKUPS = 5
 _FLAWED = ".flawed"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from keepline.folders import make_private, open_private
-from keepline.store.documents import DamagedRecord
+from keepline.store.reader import DamagedRecord
 from keepline.wording import Refusal
 
 LOCK_WAIT_SECONDS = 8.0

@@ -6,8 +6,8 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from keepline.model import Scope
 from keepline.store import backups, schema
 from keepline.store.connection import (
     BUSY_MILLISECONDS,
@@ -18,9 +18,12 @@ from keepline.store.connection import (
     patiently,
     refusal_for,
 )
-from keepline.store.documents import DamagedRecord
+from keepline.store.reader import DamagedRecord
 from keepline.store.tables import Tables
 from keepline.wording import Refusal
+
+if TYPE_CHECKING:
+    from keepline.model import Scope
 
 _BEGIN_ALONE = "BEGIN EXCLUSIVE"
 _WRITES = "writes"
@@ -29,7 +32,7 @@ _WRITES = "writes"
 class Store:
     """A missing file reads as an empty store, and is created by the first write."""
 
-    def __init__(self, path: Path | None, scope: Scope, on_write: Callable[["Store"], None] | None = None) -> None:
+    def __init__(self, path: Path | None, scope: "Scope", on_write: Callable[["Store"], None] | None = None) -> None:
         self.path = path
         self.scope: Scope = scope
         self._on_write = on_write
@@ -81,6 +84,8 @@ class Store:
 
     def check(self) -> None:
         """Read every page and record. Damage is dealt with as by any other call."""
+        from keepline.store.flaws import damaged_records
+
         with Store(None, self.scope).read() as fresh:
             expected = schema.columns(fresh.connection)
         with self.read() as tables:
@@ -89,7 +94,7 @@ class Store:
                 raise DamagedRecord(verdict)
             if not expected <= schema.columns(tables.connection):
                 raise DamagedRecord("a table or a column is missing")
-            tables.reader.met_damage = bool(tables.damaged_records())
+            tables.reader.met_damage = bool(damaged_records(tables))
 
     def close(self) -> None:
         with self._lock:

@@ -3,41 +3,15 @@
 import contextlib
 import json
 import re
-import sqlite3
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from keepline.model import Anchor, Draft, Event, Link, Note, Scope, Source, Suggestion, Todo
+from keepline.store.reader import DamagedRecord, Record
 
-Record = TypeVar("Record")
 OPENING = '{"record":'
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-class DamagedRecord(Exception):
-    """The file holds something other than what was written."""
-
-
-class Reader:
-    """Decodes rows. A damaged record is passed over and noted, so that it costs no other."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self.met_damage = False
-
-    def by_row(self, decode: Callable[[bytes], Record], source: str, *values: Any) -> dict[int, Record]:
-        """`source` is the query from its table on. The text is taken as bytes, since damage need not be UTF-8."""
-        records = {}
-        for row, document in self._connection.execute(f"SELECT rowid, CAST(document AS BLOB) FROM {source}", values):
-            try:
-                records[row] = decode(document)
-            except DamagedRecord:
-                self.met_damage = True
-        return records
-
-    def all(self, decode: Callable[[bytes], Record], source: str, *values: Any) -> list[Record]:
-        return list(self.by_row(decode, source, *values).values())
 
 
 def readable_words(document: bytes) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from keepline.folders import open_private
 from keepline.model import Event
-from keepline.store.documents import DamagedRecord, decode_event, encode
+from keepline.store.documents import decode_event, encode
+from keepline.store.reader import DamagedRecord
 
 _MOST_BYTES = 256 * 1024
 _CROWDED_BYTES = 32 * 1024

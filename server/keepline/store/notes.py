@@ -8,7 +8,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from keepline.model import STATUSES, Note, Scope, Status
-from keepline.store.documents import Reader, decode_note, encode
+from keepline.store.documents import decode_note, encode
+from keepline.store.reader import Reader
 from keepline.titles import title_key
 
 _COLUMNS = "id, title_key, folder, status, kind, pinned, updated, last_used, uses, expires, body_bytes, merit, document"

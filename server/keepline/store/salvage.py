@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from keepline.model import Event, Note, Scope, Todo
-from keepline.store.documents import OPENING, DamagedRecord, decode_event, decode_note, decode_todo
+from keepline.store.documents import OPENING, decode_event, decode_note, decode_todo
+from keepline.store.reader import DamagedRecord
 
 _PAGE = 4096  # SQLite's default, which no store changes
 _TABLE_LEAF = 13

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable
 
 from keepline.store import cues, index
-from keepline.store.notes import UNUSED_IMPORT
 
 # A record's `document` is the whole of it. The other columns are copies, kept for look-ups.
 _RECORDS = (
@@ -48,6 +47,7 @@ def _create(connection: sqlite3.Connection) -> None:
 def _add_cues(connection: sqlite3.Connection) -> None:
     """Records gain fields, which format 1 would take for damage. The first search or recall indexes the cues."""
     from keepline.store import team_files
+    from keepline.store.notes import UNUSED_IMPORT
 
     live_by_time = (
         "CREATE INDEX live_by_time ON notes (updated, expires, status) WHERE status IN ('active', 'overflow')"

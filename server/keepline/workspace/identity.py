@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from keepline.model import Maybe
+from keepline.maybe import Maybe
 from keepline.wording import Phrase
 from keepline.workspace.git import Head, Repository, find_repository, home_folder, read_small, resolved
 
