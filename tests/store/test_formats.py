@@ -8,6 +8,7 @@ import pytest
 
 from keepline import clock
 from keepline.store import schema
+from support import KEEPLINE, bound_by_permissions
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*"))
 COMPUTED = {"importance"}
@@ -44,3 +45,23 @@ def test_a_released_store_opens_whole(fixture, memory, project, monkeypatch):
     assert memory.ok("memory_keep", suggestionId=waiting["suggestionId"])["title"] == "Flaky test"
     assert memory.ok("memory_save", title="package manager", summary="pnpm 10")["outcome"] == "updated"
     assert memory.ok("memory_doctor")["problems"] == []
+
+
+@pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o500, 0o400), (0o500, 0o600), (0o700, 0o400)])
+def test_an_older_store_that_is_read_only_can_be_read(memory, project, start_server, folder_mode, file_mode):
+    command, path = bound_by_permissions([*KEEPLINE, "lsp"]), memory.context.store().path
+    path.parent.mkdir(parents=True)
+    shutil.copy(FIXTURES[0] / "notes.db", path)
+    path.chmod(file_mode)
+    path.parent.chmod(folder_mode)
+    server, then = start_server(project, command=command), json.loads((FIXTURES[0] / "export.json").read_bytes())
+
+    assert [hit["title"] for hit in server.call("memory_search", query="mail relay")["hits"]] == ["Mail relay port"]
+    assert "Mail relay port" in server.call("memory_recall", message="mail relay")["context"]
+    assert server.call("memory_export")["exported"] == len(then["notes"])
+    assert "read-only" in server.call("memory_save", title="Later", summary="A note")["row"]
+    assert path.read_bytes() == (FIXTURES[0] / "notes.db").read_bytes()
+    assert not list(path.parent.glob("backups/*"))
+    path.parent.chmod(0o700)
+    path.chmod(0o600)
+    assert server.call("memory_save", title="Later", summary="A note")["ok"]

@@ -86,6 +86,11 @@ def is_damage(error: BaseException) -> bool:
     )
 
 
+def is_unwritable(error: BaseException) -> bool:
+    codes = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+    return isinstance(error, OSError) or _code(error) in codes
+
+
 def is_held_open(error: BaseException) -> bool:
     """Whether Windows refused because another program has the file open."""
     return getattr(error, "winerror", None) in (32, 33)

@@ -15,6 +15,7 @@ from keepline.store.connection import (
     connect,
     create_private,
     is_damage,
+    is_unwritable,
     patiently,
     refusal_for,
 )
@@ -103,10 +104,10 @@ class Store:
 
     @contextlib.contextmanager
     def _transaction(self, begin: str, patience: float | None = None) -> Iterator[Tables]:
-        with self._borrowed(create=begin != "BEGIN") as tables:
-            connection = tables.connection
+        with self._borrowed(create=begin != "BEGIN") as borrowed:
+            tables = borrowed
             try:
-                self._begin(connection, begin, patience)
+                tables = self._begin(borrowed, begin, patience)
                 if is_file := self.path is not None and tables is not self._in_memory:
                     self._went_back |= (writes := _writes_to(tables)) < self._writes
                     self._writes = writes
@@ -114,24 +115,27 @@ class Store:
                 if tables.reader.met_damage and self.scope not in ("workspace", "global"):
                     raise DamagedRecord("a cache is made anew")
                 writes = _writes_to(tables) if is_file and begin != "BEGIN" else -1
-                patiently(connection.execute, "COMMIT")
+                patiently(tables.connection.execute, "COMMIT")
                 self._writes = max(self._writes, writes)
             finally:
                 if tables.reader.met_damage and self.path:
                     tables.reader.met_damage = False
                     backups.mark_flawed(self.path)
-                if connection.in_transaction:
+                if tables is not borrowed:
+                    tables.connection.close()
+                if borrowed.connection.in_transaction:
                     with contextlib.suppress(sqlite3.Error):  # never hide the first error
-                        connection.execute("ROLLBACK")
+                        borrowed.connection.execute("ROLLBACK")
 
-    def _begin(self, connection: sqlite3.Connection, begin: str, patience: float | None = None) -> None:
+    def _begin(self, tables: Tables, begin: str, patience: float | None = None) -> Tables:
         """The version is read under every lock, since another process may have migrated the file meanwhile."""
+        connection = tables.connection
         patiently(
             _begin_alone if begin == _BEGIN_ALONE else sqlite3.Connection.execute, connection, begin, patience=patience
         )
         version = patiently(schema.stored_version, connection)
         if version == schema.current_version():
-            return
+            return tables
         if version > schema.current_version():
             raise Refusal(
                 "storage",
@@ -139,14 +143,20 @@ class Store:
                 f"{self.path} 来自更新版本的 Keepline，未作改动；请先升级",
             )
         connection.execute("ROLLBACK")
-        self._migrate(connection)
-        self._begin(connection, begin, patience)
+        try:
+            self._migrate(connection)
+        except STORAGE_ERRORS as error:
+            if begin != "BEGIN" or not is_unwritable(error):
+                raise
+            tables = Tables(_migrated_copy(connection), self.scope)
+        return self._begin(tables, begin, patience)
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
         patiently(connection.execute, "BEGIN IMMEDIATE")
         version = schema.stored_version(connection)
         if version < schema.current_version():
             if self.path and self.exists():
+                connection.execute(f"PRAGMA user_version = {version}")  # a read-only file fails here, before a backup
                 backups.before_migration(self.path, version)
             schema.migrate(connection)
         patiently(connection.execute, "COMMIT")
@@ -225,6 +235,17 @@ def _begin_alone(connection: sqlite3.Connection, begin: str) -> object:
         return connection.execute(begin)
     finally:
         connection.execute(f"PRAGMA busy_timeout = {BUSY_MILLISECONDS}")
+
+
+def _migrated_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
+    """In memory, for one read of an older store that can't be written."""
+    connection.rollback()
+    copy = connect(None)
+    connection.execute("BEGIN")
+    patiently(schema.stored_version, connection)  # takes the lock, for which a backup would wait without end
+    connection.backup(copy)
+    schema.migrate(copy)
+    return copy
 
 
 def _writes_to(tables: Tables) -> int:
