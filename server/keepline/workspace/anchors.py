@@ -161,7 +161,7 @@ def _tree_path(workspace: Workspace, name: str) -> str | None:
 def _mentioned(workspace: Workspace, text: str, previous: tuple[Anchor, ...]) -> Iterator[Anchor]:
     """A path that the text named before stays anchored though its file has gone: that is what makes it outdated."""
     known = {path: anchor for anchor in previous if anchor.mentioned for path in anchor.paths}
-    for name in _path_like_words(text):
+    for name in path_like_words(text):
         # What the name meant before comes first, since the note may now be edited from another folder.
         ending = "/" + name.removeprefix("./").strip("/")
         if meant := [anchor for old, anchor in known.items() if f"/{workspace.root.as_posix()}/{old}".endswith(ending)]:
@@ -181,7 +181,7 @@ def _existing_path(workspace: Workspace, name: str) -> str | None:
     return None
 
 
-def _path_like_words(text: str) -> list[str]:
+def path_like_words(text: str) -> list[str]:
     # Chinese runs straight into a path, with no space; but a path may be Chinese too. So cut the text both ways.
     words = re.findall(_PATH_LIKE, text, re.ASCII) + ([] if text.isascii() else re.findall(_PATH_LIKE, text))
     trimmed = (word.replace("\\", "/").lstrip("[").rstrip(".]") for word in words + re.findall(_QUOTED, text))

@@ -1,21 +1,16 @@
 """Where git says that a missing file went. Only confirm and tidy ask: running git costs more than a search."""
 
-import os
-import shutil
-import subprocess
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 from keepline.model import Anchor
+from keepline.workspace.git_program import ask_git
 from keepline.workspace.identity import Workspace
 from keepline.workspace.places import Places
 from keepline.workspace.tree import exists
 
 _MOST_STEPS = 8
-_PATIENCE = 5
-# Plumbing commands only, and nothing that would run a program of the repository's choosing or reach a remote.
-_OPTIONS = ("--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _RENAMES = ("-M", "--diff-filter=R", "--name-status", "-z")
 
 
@@ -56,21 +51,5 @@ def _moved(path: str, listing: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _git(root: Path, state: object, *arguments: str) -> str:
-    """Empty if git is absent, slow or fails. An editor tidies on every focus, so an answer lasts as long as `state`."""
-    program = shutil.which("git")
-    if program is None or Path(program).absolute().is_relative_to(root):  # Windows looks in the current folder first
-        return ""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    try:
-        done = subprocess.run(
-            [program, *_OPTIONS, *arguments],
-            cwd=root,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_PATIENCE,
-            check=True,
-        )
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return ""
-    return os.fsdecode(done.stdout)
+    """An editor tidies on every focus, so an answer lasts as long as `state`."""
+    return ask_git(root, *arguments)
