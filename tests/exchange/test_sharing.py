@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from itertools import product
 
 import pytest
 
@@ -109,18 +110,36 @@ def test_a_note_removed_from_a_folder_is_reported_and_not_written_back(people, r
     assert (remover.pull()["imported"], remover.memory.titles()) == (0, [])
 
 
-@pytest.mark.parametrize("form", ["csv", "xml"])
-def test_a_note_erased_from_a_table_is_reported_and_does_not_come_back(people, form):
-    a, b, _ = people
+@pytest.mark.parametrize("by_its_author", [True, False])
+@pytest.mark.parametrize(
+    ("form", "removal"), [*product(["csv", "xml"], ["memory_forget", "memory_erase"]), ("json", "memory_erase")]
+)
+def test_a_note_removed_from_one_file_is_reported_and_not_written_back(people, form, removal, by_its_author):
+    a, b, c = people
     note_id = a.note["id"]
     a.memory.save("Other")
     a.push(form)
     b.pull(form)
-    a.memory.ok("memory_erase", id=note_id)
-    a.push(form)
-    assert b.pull(form)["leftBehind"] == [note_id]
-    b.push(form)
-    assert (a.pull(form)["imported"], a.memory.titles()) == (0, ["Other"])
+    remover, other = (a, b) if by_its_author else (b, a)
+    remover.memory.ok(removal, id=note_id)
+    remover.push(form)
+    for _ in range(2):
+        assert (other.pull(form)["leftBehind"], other.push(form)["leftOut"]) == ([note_id], [note_id])
+    for person in (remover, c):
+        person.pull(form)
+        assert person.memory.titles() == ["Other"]
+    assert other.memory.ok("memory_export", format=form, output=str(a.shared / "backup"))["exported"] == 2
+    other.edit(summary="Port 587")
+    assert other.push(form)["leftOut"] == []
+
+
+def test_a_note_that_was_restored_here_stays_in_ones_own_table(people, travel):
+    a, _, _ = people
+    a.memory.ok("memory_forget", id=(note_id := a.note["id"]))
+    a.push("csv")
+    travel(days=1)
+    a.memory.ok("memory_restore", id=note_id)
+    assert (a.pull("csv")["leftBehind"], a.push("csv")["leftOut"]) == ([note_id], [])
 
 
 def test_archiving_travels_in_json_but_never_over_a_later_restore(people):
@@ -142,7 +161,7 @@ def test_an_erasure_is_reported_in_json_and_undone_only_on_request(people):
     a.memory.ok("memory_erase", id=(note_id := a.note["id"]))
     a.push("json")
     assert b.pull("json")["leftBehind"] == [note_id]
-    b.push("json")
+    b.push("json", all=True)
     assert ("--backup" in a.pull("json")["skipped"][0]["reason"], a.memory.titles()) == (True, [])
     assert a.pull("json", backup=True)["imported"] == 1
 

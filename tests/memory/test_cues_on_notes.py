@@ -119,6 +119,19 @@ def test_replaces_supersedes_a_note_undoably(memory, scope):
     assert sorted(memory.found("deploys")) == ["Deploy day", "Release day"]
 
 
+def test_replaces_passes_on_the_cues_of_a_note_unless_it_has_its_own(memory):
+    saved = memory.ok("memory_save", **NOTE, replaces=memory.save("Installs", "npm", when=CUES))
+    assert (cues(memory, saved["id"]), "that note's cues: npm install" in saved["text"]) == (CUES, True)
+    assert memory.ok("memory_recall", chat="c", command="npm install")["hold"]
+    assert cues(memory, memory.save("Bun", when=["bun add"], replaces=saved["id"])) == ["bun add"]
+
+
+def test_a_model_gets_no_global_always_by_replacing_a_note_that_has_it(memory):
+    old = memory.ok("memory_write", title="Tone", summary="Brief", scope="global", when=["always"])["id"]
+    saved = memory.ok("memory_save", **NOTE, scope="global", replaces=old)
+    assert (cues(memory, saved["id"]), saved["asked"]) == ([], True)
+
+
 def test_replaces_loses_nothing_by_mistake(memory):
     note_id = memory.save("Alpha")
     assert memory.call("memory_save", **NOTE, replaces="nosuchid")["code"] == "not_found"

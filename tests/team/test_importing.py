@@ -15,8 +15,32 @@ def test_a_changed_rule_rewrites_its_file(ann):
     assert (len(ann.changes().splitlines()), "587" in ann.file("Ports").read_text()) == (2, True)
 
 
-def test_a_colleague_who_imports_a_changed_file_doubles_nothing(ann, bob):
+def test_colleagues_who_import_a_changed_file_in_turn_update_its_notes(ann, bob):
     take(ann)
+    for person, port in (bob, "587"), (ann, "465"), (bob, "25"):
+        (ann if person is bob else bob).push()
+        person.pull()
+        report = take(person, RULES.replace("2525", port))
+        assert (report["imported"], report["updated"], report["kept"]) == (1, 1, [])
+        assert person.note("Ports")["body"].endswith(f"listens on {port}.")
+    assert take(bob, RULES.partition("## Ports")[0])["leftBehind"] == [bob.note("Ports")["id"]]
+
+
+def test_a_rule_file_outside_the_work_tree_is_not_named(ann, tmp_path):
+    (file := tmp_path / "private-rules.md").write_text(RULES)
+    ann.ok("memory_import", path=str(file), scope="team")
+    assert "private-rules" not in ann.file("Ports").read_text()
+
+
+def test_files_that_were_cleaned_away_are_imported_again(ann):
+    take(ann)
+    ann.git("clean", "-fd")
+    assert (ann.titles(status="all"), take(ann)["imported"]) == ([], 2)
+
+
+def test_a_colleagues_import_keeps_a_note_that_was_edited(ann, bob):
+    take(ann)
+    ann.file("Ports").write_text(ann.file("Ports").read_text() + "\nIt needs TLS.\n")
     ann.push()
     bob.pull()
     report = take(bob, RULES.replace("2525", "587") + "## Style\nTabs.\n")

@@ -199,3 +199,48 @@ def test_an_editor_gets_lenses_and_diagnostics_from_the_disk(ann, start_server):
     broken.write_text("# Title\n\nSome text.\n")
     server.send({"method": "textDocument/didSave", "params": {"textDocument": {"uri": broken.as_uri()}}})
     wait_for({broken.as_uri(): [], anchored.as_uri(): [(2, 2)]})
+
+
+def test_every_way_of_sharing_says_that_git_ignores_the_file(ann):
+    (ann.root / "AGENTS.md").write_text("## Testing\nVitest runs the unit tests.\n")
+
+    def warned(title):
+        own, other = ann.save(f"{title} one"), ann.save(f"{title} two")
+        calls = [
+            ("memory_share", {"id": own, "dryRun": True}),
+            ("memory_share", {"id": own}),
+            ("memory_update", {"id": other, "scope": "team"}),
+            ("memory_save", {"title": title, "summary": "A summary", "scope": "team"}),
+            ("memory_import", {"path": "AGENTS.md", "scope": "team"}),
+            ("memory_team", {}),
+        ]
+        return {"git ignores" in ann.ok(name, **arguments)["row"] for name, arguments in calls}
+
+    (ann.root / ".gitignore").write_text(".*\n")
+    assert warned("Alpha") == {True}
+    (ann.root / ".gitignore").write_text(".*\n!.keepline\n")
+    assert warned("Bravo") == {False}
+
+
+def test_check_names_a_mentioned_path_only_if_it_went_after_the_note_was_written(ann):
+    (ann.root / "src").mkdir()
+    for name in ("src/cart.py", "src/old.py", "src/schema.json", "src/kept.py"):
+        (ann.root / name).write_text(name)
+    ann.commit()
+    ann.git("rm", "src/old.py")
+    text = "# Totals\n\nNode.js, dist/app.js, ../up.py, src/old.py, src/schema.json, src/kept.py.\nSee ./src/cart.py\n"
+    file = ann.write("totals.md", text)
+    ann.commit()
+
+    def check():
+        done = keepline("check", cwd=ann.root)
+        return done.returncode, done.stdout.splitlines()[:-1]
+
+    (ann.root / ".gitignore").write_text("schema.json\n")
+    ann.git("rm", "src/cart.py", "src/schema.json")
+    stale = (1, [".keepline/notes/totals.md:4: outdated: it names src/cart.py, which is gone"])
+    assert check() == stale
+    ann.commit()
+    assert check() == stale
+    file.write_text(text.replace("See", "They were in"))
+    assert check() == (0, [])

@@ -64,7 +64,10 @@ def test_a_true_conflict_is_left_out_by_file_and_line_until_it_is_resolved(ann, 
     assert (name, conflicted.splitlines()[line - 1], "merge" in reason) == (file.name, "<<<<<<< HEAD", True)
     assert (bob.team(), bob.found("deploy day")) == (["Mail relay"], [])
     assert bob.call("memory_update", id=note_id, summary="Mondays")["code"] == "not_found"
-    assert file.read_text() == conflicted
+    refused = bob.call("memory_write", title="deploy day", summary="Mondays", scope="team")
+    assert (refused["code"], file.name in refused["row"], "merge" in refused["row"]) == ("conflict", True, True)
+    assert bob.call("memory_update", id=bob.note("Mail relay")["id"], title="Deploy day")["code"] == "conflict"
+    assert (file.read_text(), len(list(bob.folder.iterdir()))) == (conflicted, 2)
     bob.git("checkout", "--theirs", file)
     assert (bob.note(note_id)["summary"], bob.problems()) == ("Thursdays", [])
 

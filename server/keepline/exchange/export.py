@@ -51,7 +51,7 @@ def export_store(
     output = tree.unlinked(context.workspace and context.workspace.root, output)
     _check_output(context, output)
     store = context.store(scope)
-    left_out = tuple(missed_at(context, store, output, notes)) if form == "markdown" and not everything else ()
+    left_out = tuple(missed_at(context, store, output, notes)) if not everything else ()
     left_out = tuple(note for note in left_out if not os.path.lexists(output / markdown.file_name(note)))
     notes = [note for note in notes if note not in left_out]
     if form == "markdown" and (output.suffix.lower() != ".md" or os.path.isdir(output)):  # noqa: PTH112 - it never raises
@@ -64,6 +64,8 @@ def export_store(
     # Without the mark, Excel reads UTF-8 as the system's legacy encoding.
     encoding = "utf-8-sig" if form == "csv" and not document.isascii() else "utf-8"
     tree.write_bytes(output, document.encode(encoding), private=True)
+    if form != "json":  # whose log says what was removed
+        record_export(context, store, output, [note.id for note in notes if note.is_live_at(now)])
     return Exported(len(notes), left_out=left_out)
 
 

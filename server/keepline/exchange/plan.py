@@ -130,22 +130,7 @@ class Planner:
             reworded = [place for place in places if place not in earlier and items[place].passages]
             if 0 < len(reworded) * len(notes) <= _MOST_COMPARISONS:
                 earlier |= self._by_words({place: items[place] for place in reworded}, list(notes.values()))
-        unpaired = [place for places in changed.values() for place in places if place not in earlier]
-        return earlier | self._among_the_teams({place: items[place] for place in unpaired if items[place].passages})
-
-    def _among_the_teams(self, items: dict[int, Item]) -> dict[int, Note]:
-        """A team note's file doesn't say where it came from, so a colleague's import is known only by its words."""
-        theirs = [note for note in self._by_id.values() if note.source.how == "team"]
-        taken = {self._twin_of(item.note) for item in items.values()} if theirs else set()
-        by_scope: dict[tuple[str, ...], dict[int, Item]] = defaultdict(dict)
-        for place, item in items.items() if theirs else ():
-            if not self._twin_of(item.note):
-                by_scope[item.note.when][place] = item
-        paired: dict[int, Note] = {}
-        for when, its in by_scope.items():
-            alike = [note for note in theirs if note.id not in taken and note.when == when]
-            paired |= self._by_words(its, alike) if 0 < len(its) * len(alike) <= _MOST_COMPARISONS else {}
-        return paired
+        return earlier
 
     def _by_text(self, items: dict[int, Item]) -> dict[int, Note]:
         """Notes whose source is as it was, but which another version of Keepline would name otherwise."""

@@ -23,6 +23,7 @@ from keepline.wording import Phrase
 from keepline.workspace.git import resolved
 
 _KEY = "exports"
+_REMEMBERED = 20
 _WITHOUT_A_LOG = (".md", ".csv", ".xml")
 _ERASED = Phrase("that note was erased; --backup brings it back", "该笔记已被彻底删除；如需找回，请使用 --backup")
 
@@ -49,18 +50,24 @@ def follow_removals(
     """After an import's notes are written, and before its log is."""
     present = {item.note.id for item in contents.items}
     with store.read() as tables:
-        archived, told = _archived_there(tables, steps, contents.events)
-        erased = {event.subject for event in contents.events if event.action == "erased"} - present
+        gone, told = _archived_there(tables, steps, contents.events)
         before = _ledger(tables)
         ledger = _with_sightings(before, tables, [step.item for step in steps if step.id == step.item.note.id], path)
-        for place, note_id in _missing(context, ledger, path, present, contents.skipped):
+        erased = sorted({event.subject for event in contents.events if event.action == "erased"} - present)
+        missed = [(_place(context, path), note_id) for note_id in erased]
+        # A table has no log to say when a note was archived, so the user decides.
+        missed += [(step.item.file, step.id) for step in gone if not step.item.complete]
+        for place, note_id in dict.fromkeys(_missing(context, ledger, path, present, contents.skipped) + missed):
             note = tables.notes.get(note_id)
             if note and note.status in SEARCHABLE:
-                ledger[place][note_id] = ledger[place][note_id] or note.version
+                seen = ledger.setdefault(place, {})
+                seen[note_id] = seen.get(note_id) or note.version
                 told.append(note)
             else:
-                del ledger[place][note_id]
-        told += [note for note in map(tables.notes.get, sorted(erased)) if note and note.status in SEARCHABLE]
+                ledger.get(place, {}).pop(note_id, None)
+    archived = [
+        step.before._replace(status=step.item.note.status) for step in gone if step.before and step.item.complete
+    ]
     if not dry_run and (archived or ledger != before):
         with context.change(store) as change:
             change.tables.meta.set(_KEY, json.dumps(ledger))
@@ -77,18 +84,22 @@ def missed_at(context: Context, store: Store, path: Path, notes: Iterable[Note])
     return [note for note in notes if seen.get(note.id) == note.version]
 
 
-def record_export(context: Context, store: Store, folder: Path, ids: Collection[str]) -> None:
+def record_export(context: Context, store: Store, path: Path, ids: Collection[str]) -> None:
     def add(tables: Tables) -> None:
-        ledger, place = _ledger(tables), _place(context, folder)
+        ledger, place = _ledger(tables), _place(context, path)
         if (seen := ledger.get(place, {}) | dict.fromkeys(ids, 0)) != ledger.get(place):
+            # Each day's backup may have a name of its own. One in which a note was missed is being shared.
+            idle = [name for name, its in ledger.items() if name != place and not any(its.values())]
+            ledger = {name: its for name, its in ledger.items() if name not in idle[:-_REMEMBERED]}
+            ledger.pop(place, None)
             tables.meta.set(_KEY, json.dumps(ledger | {place: seen}))
 
     if ids:
         if_writable(store, add)
 
 
-def _archived_there(tables: Tables, steps: Sequence[Step], log: Sequence[Event]) -> tuple[list[Note], list[Note]]:
-    """Those to archive here too, and those that were edited or restored here since, or came with no log to tell."""
+def _archived_there(tables: Tables, steps: Sequence[Step], log: Sequence[Event]) -> tuple[list[Step], list[Note]]:
+    """Those that are here as they were when they were archived there, and those edited or restored here since."""
     gone = [step for step in steps if step.item.note.status in ("forgotten", "superseded")]
     gone = [step for step in gone if step.before and step.before.status in SEARCHABLE]
     there = {event.subject: event.time for event in log if event.action in ("archived", "superseded")}
@@ -99,8 +110,8 @@ def _archived_there(tables: Tables, steps: Sequence[Step], log: Sequence[Event])
         assert step.before
         theirs = step.item.note
         is_same = step.outcome == "updated" or revision_of(theirs) == revision_of(step.before)
-        if is_same and step.item.complete and here.get(step.id, 0) <= there.get(step.id, theirs.updated + 1):
-            archived.append(step.before._replace(status=theirs.status))
+        if is_same and here.get(step.id, 0) <= there.get(step.id, theirs.updated + 1):
+            archived.append(step)
         else:
             told.append(step.before)
     return archived, told
@@ -113,7 +124,7 @@ def _with_sightings(before: _Ledger, tables: Tables, items: Sequence[Item], path
             if note.source.path.endswith(f"-{note.id}.md"):
                 ledger.setdefault(str(PurePosixPath(note.source.path).parent), {})[note.id] = 0
     for item in items:
-        if item.file.endswith(_WITHOUT_A_LOG):
+        if item.file.endswith(_WITHOUT_A_LOG) or item.note.id in ledger.get(item.file, ()):
             is_alone = item.file.endswith(f"-{item.note.id}.md")
             ledger.setdefault(str(PurePosixPath(item.file).parent) if is_alone else item.file, {})[item.note.id] = 0
     return ledger

@@ -7,7 +7,7 @@ from typing import Any
 
 from keepline.formats import values
 from keepline.formats.json_export import FORMAT, VERSION
-from keepline.formats.records import derived_of, fingerprints_of
+from keepline.formats.records import derived_of, fingerprints_of, import_of
 from keepline.formats.views import optional_time
 from keepline.guard.screen import screen
 from keepline.memory.checks import check_length
@@ -17,11 +17,12 @@ from keepline.wording import Refusal, clip, one_line
 
 BUFFER = ("kind", "tags", "when", "files", "scope", "pinned", "expires")
 # No version, time or use count: any two edits would conflict on that line.
-SHARED = (
+_IN_EVERY_FILE = (
     *("id", "kind", "tags", "when", "derived", "files", "folder", "verbatim", "importance", "confidence", "expires"),
     *("fingerprints", "markers"),
 )
-EXPORT = (FORMAT, *SHARED, "scope", "pinned", "version", "created", "updated")
+SHARED = (*_IN_EVERY_FILE, "imported")
+EXPORT = (FORMAT, *_IN_EVERY_FILE, "scope", "pinned", "version", "created", "updated")
 
 _EDITABLE = (*BUFFER, *TEXT_FIELDS, "verbatim", "importance", "confidence")
 _PARTS = re.compile(
@@ -153,6 +154,7 @@ def _fields_of(note: Note, names: Sequence[str]) -> dict[str, Any]:
         "files": tuple(anchor.spec for anchor in note.anchors if not anchor.mentioned),
         "derived": derived_of(note),
         "fingerprints": fingerprints_of(note),
+        "imported": import_of(note),
         "markers": len(re.findall(values.MERGE_MARKER, note.body)),  # a note may be about them
         "scope": note.scope if note.scope != "workspace" else None,
         "importance": note.mark,

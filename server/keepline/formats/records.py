@@ -1,6 +1,7 @@
 """The records of our own exports, read back. Nothing in them is trusted: each field is checked and screened."""
 
 import re
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple, get_args
 
 from keepline import clock
@@ -79,6 +80,19 @@ def fingerprints_of(note: Note) -> list[str]:
         for each in note.anchors
         if each.lines and each.fingerprint and not each.mentioned
     ]
+
+
+def import_of(note: Note) -> str:
+    """For a team note's file: `path digest`, by which any clone's import knows the rule, and whether it was edited."""
+    source = note.source
+    is_in_the_tree = source.path and not PureWindowsPath(source.path).anchor
+    return f"{source.path} {source.digest}" if is_in_the_tree and "." in source.digest else ""
+
+
+def read_import(record: Any) -> Source:
+    path, _, digest = Fields(record, redact=False).text("imported").rpartition(" ")
+    source = _source(Fields({"how": "team", "path": path, "digest": digest}, redact=False))
+    return source if source.digest else Source(how="team")
 
 
 def read_todo(record: Any, redact: bool) -> Todo:

@@ -122,12 +122,11 @@ def _write(change: Change, draft: Draft, manner: Manner, folder: str, old: Note 
         )
         note = applied(context, blank, draft)
         note = note._replace(derived=note.derived + manner.derived, anchors=manner.anchors or note.anchors)
+    if old and old.id != note.id:
+        note = _as_successor(note, old)
     if withheld := manner.by_model and _is_new_to_every_chat(note, before):
         note = note._replace(when=tuple(cue for cue in note.when if not has_always([cue])))
-    replaced = None
-    if old and old.id != note.id:
-        note = note._replace(links=tuple(dict.fromkeys((*note.links, Link("supersedes", old.id)))))
-        replaced = _superseded(change, old.id)
+    replaced = _superseded(change, old.id) if old and old.id != note.id else None
     if before is None:
         saved = Saved(change.create(note), "created")
     elif before.is_live_at(now) and not changed_fields(before, note):
@@ -177,6 +176,14 @@ def _replaceable(context: Context, note_id: str, draft: Draft) -> Note:
             f"{old.id} 是团队笔记，只有 scope 为 team 的保存才能取代它",
         )
     return old
+
+
+def _as_successor(note: Note, old: Note) -> Note:
+    """With no cues of its own it takes the old note's: the moment at which the matter comes up has not changed."""
+    if old.when and not note.when:
+        derived = (*note.claimed(["when"]).derived, *["when"] * ("when" in old.derived))
+        note = note._replace(when=old.when, derived=derived)
+    return note._replace(links=tuple(dict.fromkeys((*note.links, Link("supersedes", old.id)))))
 
 
 def _superseded(change: Change, note_id: str) -> Note | None:

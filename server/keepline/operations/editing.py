@@ -12,7 +12,7 @@ from keepline.model import IN_THE_TREE, MAX_BODY, TEXT_FIELDS, Note
 from keepline.operations import fields, tools
 from keepline.operations.arguments import Arguments, Field, read_arguments
 from keepline.operations.operation import Operation, Reply, row, titled_row, with_remark
-from keepline.operations.saved_reply import noting_always, noting_redaction, saved_reply
+from keepline.operations.saved_reply import noting_always, noting_ignored, noting_redaction, saved_reply
 from keepline.team.erasure import erase_all_shared, erase_shared
 from keepline.wording import Refusal, counted
 from keepline.workspace.anchors import read_lines
@@ -48,7 +48,9 @@ def remember(context: Context, arguments: Arguments) -> Reply:
     title, summary = headline(screen("text", text, redact=True).text)
     draft = draft._replace(title=title, summary=summary, body=screened.text)
     saved = save.save_under_new_title(context, draft)
-    return saved_reply(saved._replace(redacted=screened.redacted), unknown_kind=fields.has_unknown_kind(arguments))
+    return saved_reply(
+        context, saved._replace(redacted=screened.redacted), unknown_kind=fields.has_unknown_kind(arguments)
+    )
 
 
 def update(context: Context, arguments: Arguments) -> Reply:
@@ -69,6 +71,8 @@ def update(context: Context, arguments: Arguments) -> Reply:
         keep_anchors=bool(arguments.get("keepAnchors")),
     )
     outcome = noting_redaction(titled_row("updated", "已更新", note.title), redacted)
+    if draft.scope == "team":
+        outcome = noting_ignored(context, outcome, note.file)
     return Reply(noting_always(outcome, draft.when), _with_markdown(context, note))
 
 

@@ -12,6 +12,7 @@ from keepline.exchange.prompt_advice import Placed
 from keepline.exchange.undo import Undone
 from keepline.memory.context import Context
 from keepline.operations.operation import Reply, row, with_remark
+from keepline.operations.saved_reply import noting_ignored
 from keepline.wording import Phrase, clip, counted
 
 _LISTED = 200  # lines of each list in `text`; the fields hold all
@@ -54,7 +55,10 @@ def import_reply(context: Context, imported: Imported, *, dry_run: bool) -> Repl
         fields["notes"] = [_entry(step) | _preview(step) for step in planned]
         previews = [f"- {clip(step.title, 80)} | {clip(step.item.note.summary, 120)}" for step in planned]
         lines += _listing(Phrase("Notes that would be written:", "将写入的笔记："), previews)
-    return Reply(_row(imported, fields, dry_run=dry_run), fields, lines)
+    outcome = _row(imported, fields, dry_run=dry_run)
+    if any(step.item.note.scope == "team" for step in steps):
+        outcome = noting_ignored(context, outcome)
+    return Reply(outcome, fields, lines)
 
 
 def undone_reply(undone: Undone) -> Reply:

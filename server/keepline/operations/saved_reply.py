@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from keepline import clock
+from keepline.memory.context import Context
 from keepline.memory.save import Saved
 from keepline.model import has_always
 from keepline.operations.operation import Reply, titled_row, with_remark
+from keepline.team.folder import FOLDER
 from keepline.wording import Phrase, counted, one_line, shown
 
 _OUTCOMES = {"created": ("saved", "已存"), "updated": ("updated", "已更新"), "unchanged": ("already saved", "已存过")}
 _NAMED = 5
 
 
-def saved_reply(saved: Saved, *, unknown_kind: bool = False) -> Reply:
+def saved_reply(context: Context, saved: Saved, *, unknown_kind: bool = False) -> Reply:
     note = saved.note
     row = titled_row(*_OUTCOMES[saved.outcome], note.title)
     if saved.restored:
@@ -22,6 +24,7 @@ def saved_reply(saved: Saved, *, unknown_kind: bool = False) -> Reply:
         row = with_remark(row, "its expiry date has passed, so it is archived", "已过有效期，因此已归档")
     if note.scope == "team":
         row = with_remark(row, f"for the team, in {one_line(note.file)}", f"团队共享，位于 {one_line(note.file)}")
+        row = noting_ignored(context, row, note.file)
     if saved.team_namesake:
         row = with_remark(row, "a team note has this title too, and is unchanged", "有同名的团队笔记，未改动")
     if saved.replaced:
@@ -51,6 +54,20 @@ def noting_always(row: Phrase, cues: Sequence[str] | None) -> Phrase:
     return with_remark(row, "always: it comes into every chat", "always：每次对话都会带入") if has_always(cues) else row
 
 
+def noting_ignored(context: Context, row: Phrase, file: str = f"{FOLDER}/note.md") -> Phrase:
+    """For a team note's file; by default, for any that is written next."""
+    from keepline.workspace.git_program import is_ignored
+
+    workspace = context.require_workspace()
+    if not (workspace.repository and is_ignored(workspace.root, file)):
+        return row
+    return with_remark(
+        row,
+        f"git ignores files in {FOLDER}, so they reach nobody until .gitignore lets them in",
+        f"git 忽略了 {FOLDER} 中的文件，队友收不到；请修改 .gitignore",
+    )
+
+
 def noting_redaction(row: Phrase, kinds: Sequence[Phrase]) -> Phrase:
     if not kinds:
         return row
@@ -75,6 +92,9 @@ def _remarks(saved: Saved) -> Iterator[Phrase]:
             f"{old.id} is archived; `keepline restore {old.id}` undoes that.",
             f"{old.id} 已归档；可用 `keepline restore {old.id}` 撤销。",
         )
+    if old and draft.when is None and old.when and saved.note.when == old.when:
+        cues = shown(", ".join(old.when), 120)
+        yield Phrase(f"It has that note's cues: {cues}", f"沿用了该笔记的线索：{cues}")
     if before and before.summary != saved.note.summary:
         summary = shown(before.summary, 120)
         yield Phrase(f'It replaced the summary "{summary}".', f"原摘要为「{summary}」。")

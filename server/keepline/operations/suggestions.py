@@ -43,7 +43,7 @@ def pending(context: Context, arguments: Arguments) -> Reply:
 
 
 def keep(context: Context, arguments: Arguments) -> Reply:
-    return saved_reply(save.keep(context, arguments["suggestionId"]))
+    return saved_reply(context, save.keep(context, arguments["suggestionId"]))
 
 
 def dismiss(context: Context, arguments: Arguments) -> Reply:

@@ -13,12 +13,13 @@ from keepline.model import MAX_QUERY, Draft, Note, Scope, has_always
 from keepline.operations import fields
 from keepline.operations.arguments import Arguments, Field
 from keepline.operations.operation import Operation, Reply, Result, row, titled_row, with_remark
+from keepline.operations.saved_reply import noting_ignored
 from keepline.search import engine
 from keepline.search.query import Query
 from keepline.team import trust
 from keepline.team.cache import caught_up
 from keepline.team.folder import FOLDER
-from keepline.team.problems import Problem, outdated, survey
+from keepline.team.problems import Problem, outdated, stale_mentions, survey
 from keepline.wording import Phrase, counted, one_line, shown
 from keepline.workspace.git import find_repository, home_folder, resolved
 from keepline.workspace.identity import Workspace
@@ -27,23 +28,17 @@ from keepline.workspace.identity import Workspace
 def share(context: Context, arguments: Arguments) -> Reply:
     from keepline.team import reading, writing
 
-    note = resolve(context, arguments["id"])
-    scope: Scope = arguments.get("scope") or "team"
-    if scope == "team" and note.scope != "team" and arguments.get("dryRun"):
+    note, is_dry = resolve(context, arguments["id"]), bool(arguments.get("dryRun"))
+    if arguments.get("scope") not in (None, "team"):
+        return _unshare(context, note, arguments["scope"], is_dry=is_dry)
+    if note.scope != "team" and is_dry:
+        words = ("would share", "将共享")
         note, content = writing.first_text(context, edit.as_moved(context, note, "team"))
-        outcome = titled_row("would share", "将共享", note.title)
-    elif scope == "team":
+    else:
         words = ("already shared", "已共享过") if note.scope == "team" else ("shared", "已共享")
         note = note if note.scope == "team" else edit.update(context, note.id, Draft(scope="team"))[0]
-        content, outcome = reading.text_of(reading.bytes_of(context, note.file)), titled_row(*words, note.title)
-    elif note.scope != "team":
-        return Reply(titled_row("not a team note:", "不是团队笔记：", note.title), _shared(note, "", ""))
-    else:
-        content, outcome = "", titled_row("would unshare", "将取消共享", note.title)
-        if not arguments.get("dryRun"):
-            edit.update(context, note.id, Draft(scope=scope))
-            outcome = titled_row("unshared", "已取消共享", note.title)
-    return Reply(with_remark(outcome, one_line(note.file), one_line(note.file)), _shared(note, note.file, content))
+        content = reading.text_of(reading.bytes_of(context, note.file))
+    return Reply(noting_ignored(context, _file_row(words, note), note.file), _shared(note, note.file, content))
 
 
 def team(context: Context, arguments: Arguments) -> Reply:
@@ -52,6 +47,10 @@ def team(context: Context, arguments: Arguments) -> Reply:
         trust.set_trust(context, arguments["trust"])
         context = trust.with_team(context.without_team())
     trusted, (notes, problems) = trust.is_trusted(context), survey(context)
+    if trusted:
+        from keepline.team.copies import close_removed_worktrees
+
+        close_removed_worktrees(context)
     stale = outdated(context, notes)
     outcome = row(counted(len(notes), "team note"), f"{len(notes)} 条团队笔记")
     if trusted:
@@ -60,6 +59,8 @@ def team(context: Context, arguments: Arguments) -> Reply:
         outcome = with_remark(outcome, "not trusted, so neither searched nor recalled", "未信任，因此不参与搜索和带入")
     if problems or stale:
         outcome = with_remark(outcome, counted(len(problems + stale), "problem"), f"{len(problems + stale)} 个问题")
+    if trusted and notes:
+        outcome = noting_ignored(context, outcome)
     result = {
         "trusted": trusted,
         "declined": trust.is_declined(context),
@@ -97,7 +98,7 @@ def check(runtime: Runtime, folder: Path) -> Result:
     root = next((each for each in (folder, *folder.parents) if each == top or (each / FOLDER).exists()), top)
     context = Context(runtime, runtime.configuration.current(), Workspace("", root, root, repository, Phrase("", "")))
     notes, problems = survey(context)
-    problems = sorted(problems + outdated(context, notes))
+    problems = sorted(problems + outdated(context, notes) + stale_mentions(context, notes))
     found = Phrase(counted(len(problems), "problem"), f"{len(problems)} 个问题")
     outcome = context.say(with_remark(row(counted(len(notes), "team note"), f"{len(notes)} 条团队笔记"), *found))
     text = "\n".join([*_lines(context, problems), outcome])
@@ -108,6 +109,19 @@ def check(runtime: Runtime, folder: Path) -> Result:
         "notes": len(notes),
         "problems": _views(context, problems),
     }
+
+
+def _unshare(context: Context, note: Note, scope: Scope, *, is_dry: bool) -> Reply:
+    if note.scope != "team":
+        return Reply(titled_row("not a team note:", "不是团队笔记：", note.title), _shared(note, "", ""))
+    if not is_dry:
+        edit.update(context, note.id, Draft(scope=scope))
+    words = ("would unshare", "将取消共享") if is_dry else ("unshared", "已取消共享")
+    return Reply(_file_row(words, note), _shared(note, note.file, ""))
+
+
+def _file_row(words: tuple[str, str], note: Note) -> Phrase:
+    return with_remark(titled_row(*words, note.title), one_line(note.file), one_line(note.file))
 
 
 def _shared(note: Note, file: str, content: str) -> Result:

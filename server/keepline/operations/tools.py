@@ -25,7 +25,7 @@ _BRIEF_HINTS = {
 def save_note(context: Context, arguments: Arguments, *, by_model: bool = True) -> Reply:
     manner = Manner(by_model=by_model, append=bool(arguments.get("append")), replaces=arguments.get("replaces"))
     saved = save(context, fields.draft_from(arguments), manner)
-    return saved_reply(saved, unknown_kind=fields.has_unknown_kind(arguments))
+    return saved_reply(context, saved, unknown_kind=fields.has_unknown_kind(arguments))
 
 
 def suggest(context: Context, arguments: Arguments) -> Reply:

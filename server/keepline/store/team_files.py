@@ -35,6 +35,10 @@ class TeamFiles:
     def of_note(self, note_id: str) -> TeamFile | None:
         return next(iter(self._where("note_id = ?", note_id)), None)
 
+    def left_out(self) -> list[TeamFile]:
+        """Those that were read, and are no notes."""
+        return self._where("line AND digest != ''")
+
     def has_alike(self, name: str) -> bool:
         return bool(self._where("name = ? COLLATE NOCASE", name))
 

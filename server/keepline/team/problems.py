@@ -1,21 +1,27 @@
 """What is wrong in the team's files, by file and line: for `memory_team`, `keepline check` and diagnostics."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from keepline import clock
 from keepline.memory.context import Context
 from keepline.model import Note
 from keepline.store.team_files import TeamFile
+from keepline.team import commits
 from keepline.team.cache import caught_up
 from keepline.team.folder import FOLDER
+from keepline.team.reading import loose_text
 from keepline.team.trust import is_trusted
 from keepline.titles import title_key
 from keepline.wording import Phrase, Refusal, clip
+from keepline.workspace.anchors import path_like_words
+from keepline.workspace.git_program import is_ignored
 from keepline.workspace.places import Places
-from keepline.workspace.tree import read_source
+from keepline.workspace.tree import exists
 
 _NOT_ON_WINDOWS = re.compile(r'(?i)[<>:"|?*\\\x00-\x1f]|[. ]/|/(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|/)')
 
@@ -47,7 +53,7 @@ def survey(context: Context) -> Survey:
 
 
 def outdated(context: Context, notes: Iterable[Note]) -> list[Problem]:
-    """Only anchors that the file gives. A path that its text mentions is unknown to a clone where it is missing."""
+    """By the anchors that each file gives, which are the same in every clone."""
     places, found = Places(context.workspace), []
     for note in notes:
         for anchor in note.anchors:
@@ -55,6 +61,40 @@ def outdated(context: Context, notes: Iterable[Note]) -> list[Problem]:
                 line = _line_of(context, note.file, re.escape(anchor.path))
                 found.append(Problem(note.file, line, Phrase(f"outdated: {reason.en}", f"已过时：{reason.zh}")))
     return found
+
+
+def stale_mentions(context: Context, notes: list[Note]) -> list[Problem]:
+    """Paths that a note's text names, that were there when its file was last committed, and that have gone since.
+
+    Most words that look like a missing path never were one, so only git's history can tell.
+    """
+    root, found = context.require_workspace().root, []
+    written = commits.last_commits(root, "HEAD") if notes else {}
+    for note in notes:
+        commit, missing = written.get(note.file), _missing_paths(context, note)
+        gone = commits.paths_in(root, commit, list(missing)) if commit and missing else []
+        # An edit that is about to be committed answers it. An ignored path is one that is generated today.
+        if (
+            commit
+            and gone
+            and commits.text_in(root, commit, note.file).split() == loose_text(context, note.file).split()
+        ):
+            for path in (path for path in gone if not is_ignored(root, path)):
+                name = clip(path, 120)
+                reason = Phrase(f"outdated: it names {name}, which is gone", f"已过时：其中提到的 {name} 已不存在")
+                found.append(Problem(note.file, _line_of(context, note.file, re.escape(missing[path])), reason))
+    return found
+
+
+def _missing_paths(context: Context, note: Note) -> dict[str, str]:
+    """Each from the root, with the word that may mean it. What `files` has is judged as an anchor."""
+    root, anchored = context.require_workspace().root, {anchor.path for anchor in note.anchors}
+    missing: dict[str, str] = {}
+    for word in path_like_words(note.text):
+        paths = {posixpath.normpath(posixpath.join(folder, word)) for folder in (note.folder, "")}
+        if not any(path in anchored or exists(root, path) for path in paths):
+            missing |= {path: word for path in paths if not (path.startswith("..") or PureWindowsPath(path).anchor)}
+    return missing
 
 
 def _clashes(context: Context, files: list[TeamFile], notes: list[Note]) -> Iterator[Problem]:
@@ -97,6 +137,6 @@ def _short(name: str) -> str:
 
 
 def _line_of(context: Context, name: str, pattern: str) -> int:
-    text = (read_source(context.require_workspace().root, name) or b"").decode(errors="replace")
+    text = loose_text(context, name)
     found = re.search(pattern, text, re.MULTILINE)
     return text.count("\n", 0, found.start() if found else 0) + 1

@@ -37,6 +37,11 @@ def bytes_of(context: Context, name: str) -> bytes:
     return tree.read_bytes(path_of(context, name), MAX_BYTES)
 
 
+def loose_text(context: Context, name: str) -> str:
+    """To look for a line in a file that may be no note. Empty if it can't be read."""
+    return (tree.read_source(context.require_workspace().root, name) or b"").decode(errors="replace")
+
+
 def text_of(data: bytes) -> str:
     try:
         text = tree.text_of(data)
@@ -80,9 +85,8 @@ def _note(context: Context, text: str) -> Note:
     derived = [name for name in DERIVABLE if not record.get("importance" if name == "mark" else name)]
     derived += ["when"] * ("when" in note.derived and bool(note.when))
     derived += ["summary"] * (not markdown.read(text)["summary"])
-    note = note._replace(
-        **{name: getattr(draft, name) for name in _SCREENED}, scope="team", derived=tuple(dict.fromkeys(derived))
-    )
+    note = note._replace(**{name: getattr(draft, name) for name in _SCREENED}, derived=tuple(dict.fromkeys(derived)))
+    note = note._replace(scope="team", source=records.read_import(record))
     return records.anchored(context.at_the_root(), described(note), draft.files or ())
 
 
@@ -102,7 +106,7 @@ def _without(head: str, keys: tuple[str, ...]) -> str:
 def _line_at_fault(text: str, refusal: Refusal) -> int:
     if refusal.code == "secret":
         start = _title_at(text)
-        plain = _without(text[:start], ("id", "fingerprints")) + text[start:]  # those look like secrets
+        plain = _without(text[:start], ("id", "fingerprints", "imported")) + text[start:]  # those look like secrets
         if finding := find_credential(plain):
             return plain.count("\n", 0, finding.start) + 1
     field = refusal.reason.en.partition(" ")[0]

@@ -2,20 +2,19 @@
 
 import hashlib
 import json
-import shutil
 import time
 import unicodedata
 
 from keepline import clock, diagnostics
 from keepline.memory.change import Change, changed_fields, on_any_branch
 from keepline.memory.context import Context
-from keepline.model import Note, Source, id_from
+from keepline.model import Note, id_from
 from keepline.store import backups
 from keepline.store.database import Store
-from keepline.store.places import MAIN_TREE, place_of, record_place, team_caches
+from keepline.store.places import record_place
 from keepline.store.tables import Tables
 from keepline.store.team_files import TeamFile
-from keepline.team import reading
+from keepline.team import copies, reading
 from keepline.team.cache import SEEN
 from keepline.team.folder import Listing, Stamp, listing, summary_of
 from keepline.wording import Refusal, storable
@@ -43,12 +42,13 @@ def refresh(context: Context, store: Store) -> None:
                 done.add(name)
             if is_last := len(stale) <= _BATCH:
                 _finish(change, files)
+            copies.drop_copies(change, _returned(change))
         for listener in context.listeners if store.path and (change.notes or change.removed) else ():
             change.context = context
             listener(change)
-    if store.path and place_of(store.path) is None:
+    if store.path:
         record_place(store.path, context.require_workspace().root, {})
-        _discard_abandoned(context)
+        copies.close_removed_worktrees(quiet)
 
 
 def digest_of(data: bytes) -> str:
@@ -57,13 +57,6 @@ def digest_of(data: bytes) -> str:
 
 def id_of_path(name: str) -> str:
     return id_from(hashlib.sha256(unicodedata.normalize("NFC", name).encode()).digest())
-
-
-def _discard_abandoned(context: Context) -> None:
-    """Agents make and remove worktrees all day. The main one's cache stays: its repository may only have moved."""
-    for cache in team_caches(context.runtime.data_folder, context.require_workspace().key):
-        if cache.parent.name != MAIN_TREE and (root := place_of(cache)) and not root.exists():
-            shutil.rmtree(cache.parent, ignore_errors=True)
 
 
 def _is_stale(file: TeamFile | None, stamp: Stamp) -> bool:
@@ -124,13 +117,15 @@ def _may_take(change: Change, files: Listing, name: str, note_id: str) -> bool:
 def _store(change: Change, note: Note, changed_at: float) -> None:
     """With no check of its title: two files may share one, and both are shown."""
     before = change.tables.notes.get(note.id)
+    if before is None and change.store.path and (before := change.archived_copy(note.id)):
+        copies.take_history(change, note.id)
     if before is None:
-        note = note._replace(source=Source(how="team"), created=changed_at, last_used=clock.now(), version=1)
+        note = note._replace(created=changed_at, last_used=clock.now(), version=1)
         change.put(_as_last_seen(change.tables, note._replace(updated=changed_at)))
         return
-    note = note._replace(
-        **{name: getattr(before, name) for name in (*_PERSONAL, "links", "source", "version", "updated")}
-    )
+    note = note._replace(**{name: getattr(before, name) for name in (*_PERSONAL, "links", "version", "updated")})
+    source = note.source if note.source.digest else before.source
+    note = note._replace(source=before.source._replace(path=source.path, digest=source.digest))
     if changed_fields(before, note):
         change.tables.notes.add_version(before)
         note = note._replace(version=before.version + 1, updated=changed_at)
@@ -145,13 +140,21 @@ def _finish(change: Change, files: Listing) -> None:
     for file in tables.team_files.all().values():
         if file.claimed not in ("", file.note_id) and _may_take(change, files, file.name, file.claimed):
             _read(change, files, file.name, again=True)  # the file that had its id has gone
-    for note in filter(None, map(tables.notes.get, tables.team_files.notes_without_a_file())):
+    gone = list(filter(None, map(tables.notes.get, tables.team_files.notes_without_a_file())))
+    copies.keep_own_words(change.context, tables, gone)
+    for note in gone:
         if note.uses or note.pinned:
             tables.meta.set(f"team {note.id}", json.dumps([note.pinned, note.uses]))
         change.remove(note.id)
     known = tables.team_files.all()
     is_settled = not any(_is_stale(known.get(storable(name)), stamp) for name, stamp in files.items())
     tables.meta.set(SEEN, summary_of(files) if is_settled else "")
+
+
+def _returned(change: Change) -> list[str]:
+    """The notes that were archived only for want of a file. What the user forgot keeps its copy for other branches."""
+    arrived = [note_id for note_id in change.notes if not change.before[note_id] and change.store.path]
+    return [copy.id for copy in map(change.archived_copy, arrived) if copy and not copy.file_text]
 
 
 def _as_last_seen(tables: Tables, note: Note) -> Note:

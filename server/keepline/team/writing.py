@@ -1,7 +1,7 @@
 """Carries a change to the team's notes out to their files, before the cache commits it."""
 
 import os
-from functools import partial
+import re
 from typing import NamedTuple
 
 from keepline.formats import markdown
@@ -9,13 +9,14 @@ from keepline.formats.views import as_placed
 from keepline.guard.screen import screen
 from keepline.memory.change import Change
 from keepline.memory.context import Context
-from keepline.memory.erasing import erase
 from keepline.model import TEXT_FIELDS, Note
+from keepline.store.places import record_place
 from keepline.store.team_files import TeamFile
-from keepline.team import reading
+from keepline.team import copies, reading
 from keepline.team.cache import SEEN
 from keepline.team.folder import FOLDER, MAX_FILES, too_many
 from keepline.team.refreshing import digest_of
+from keepline.titles import title_key
 from keepline.wording import Phrase, Refusal
 from keepline.workspace import tree
 
@@ -35,22 +36,29 @@ def write_files(change: Change) -> None:
     edits += [Edit(note, _present(change, note), b"") for note in change.removed if note.file]
     if sum(not edit.old and bool(edit.new) for edit in edits) + tables.team_files.count() > MAX_FILES:
         raise too_many()
+    restored = [note.id for note, old, new in edits if new and not old and change.archived_copy(note.id)]
     for edit in edits:
         if edit.new:
             _write(change, edit)
-    if archived := [edit for edit in edits if not edit.new and edit.note.id in change.notes]:
-        _archive(change, archived)
+    for note_id in restored:
+        copies.take_history(change, note_id)
+    copies.drop_copies(change, restored)
+    archived = [note for note, _, new in edits if not new and note.id in change.notes]
+    copies.keep_copies(change.context, tables, archived)
+    for note in archived:
+        change.remove(note.id)
     for note, old, new in edits:
         if old and not new:
             tree.remove(reading.path_of(change.context, note.file), old)
             tables.team_files.remove(note.file)
-    if edits:
+    if edits and change.store.path:
         tables.meta.set(SEEN, "")
+        record_place(change.store.path, change.context.require_workspace().root, {})
 
 
-def first_text(context: Context, note: Note) -> tuple[Note, str]:
+def first_text(context: Context, note: Note, shared_before: Note | None = None) -> tuple[Note, str]:
     """A note that enters the team, with the name of its file, and what that file will hold."""
-    note = _cleared(context, as_placed(context, note).claimed(["title", "summary"]), None)
+    note = _cleared(context, as_placed(context, note).claimed(["title", "summary"]), shared_before)
     note = note._replace(file=f"{FOLDER}/{markdown.file_name(note)}")
     return note, markdown.write(_as_written(note), markdown.SHARED)
 
@@ -58,7 +66,10 @@ def first_text(context: Context, note: Note) -> tuple[Note, str]:
 def _planned(change: Change, note: Note) -> Edit | None:
     context, before = change.context, change.before[note.id]
     if note.status in _ARCHIVED:
-        return Edit(note, _present(change, before) if before else b"", b"")
+        old = _present(change, before) if before else b""
+        return Edit(note._replace(file_text=_with_line_ends_of(old, reading.text_of(old))), old, b"")
+    if not before or note.title != before.title:
+        _require_free_title(change, note.title)
     old = b""
     if before:
         if markdown.write(_as_written(before), markdown.SHARED) == markdown.write(_as_written(note), markdown.SHARED):
@@ -66,11 +77,11 @@ def _planned(change: Change, note: Note) -> Edit | None:
         old = _present(change, before)
         note = _cleared(context, note, before)
         text = _rewritten(reading.text_of(old), before, note)
-    elif (copy := change.archived_copy(note.id)) and _is_free(change, copy.file):  # the undoing of a forget
-        note = _cleared(context, note, copy)
+    elif (copy := change.archived_copy(note.id)) and copy.file_text and _is_free(change, copy.file):
+        note = _cleared(context, note, copy)  # the undoing of a forget
         text = _rewritten(copy.file_text.replace("\r\n", "\n"), copy, note)
     else:
-        note, text = first_text(context, note)
+        note, text = first_text(context, note, copy)
         if not _is_free(change, note.file):
             raise Refusal("conflict", f"{note.file} is in the way; rename it", f"{note.file} 已存在，请先重命名")
     if "summary" in (read := reading.note_in(context, text)).derived:  # this also refuses what no colleague could read
@@ -98,6 +109,18 @@ def _present(change: Change, note: Note) -> bytes:
     if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
         raise Refusal("storage", f"{note.file} is read-only", f"{note.file} 是只读的")
     return data
+
+
+def _require_free_title(change: Change, title: str) -> None:
+    """A file that is left out, as in a merge conflict, has no note in the cache, and will have again."""
+    for file in change.tables.team_files.left_out():
+        headings = re.findall(r"(?m)^#+ +(.*)", reading.loose_text(change.context, file.name))
+        if title_key(title) in map(title_key, headings):
+            raise Refusal(
+                "conflict",
+                f"{file.name} has that title, and must be put right first (line {file.line}: {file.en})",
+                f"{file.name} 已使用该标题，请先修正该文件（第 {file.line} 行：{file.zh}）",
+            )
 
 
 def _is_free(change: Change, name: str) -> bool:
@@ -150,19 +173,4 @@ def _write(change: Change, edit: Edit) -> None:
         note.file, claimed=note.id if claimed == note.id else ""
     )
     change.tables.team_files.put(known._replace(stamp="", digest=digest_of(edit.new), note_id=note.id))
-    if not edit.old and change.archived_copy(note.id):
-        with context.store().read() as own:
-            for version in own.notes.versions(note.id):
-                change.tables.notes.add_version(version)
-        change.afterwards.append(partial(erase, context, context.store(), [note.id], moved=True))
     change.put(note)
-
-
-def _archive(change: Change, edits: list[Edit]) -> None:
-    """The user's own store takes the note, its history, and its file's text for a restore to write back."""
-    with change.context.change("workspace") as own:
-        for note, old, _ in edits:
-            for version in change.tables.notes.versions(note.id):
-                own.tables.notes.add_version(version)
-            copy = own.put(note._replace(scope="workspace", file_text=_with_line_ends_of(old, reading.text_of(old))))
-            change.remove(copy.id)

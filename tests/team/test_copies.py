@@ -1,0 +1,77 @@
+"""The user's own words, when a note's file goes without Keepline."""
+
+import pytest
+
+from support import files_holding
+
+
+def summaries(person, note_id):
+    return [version["summary"] for version in person.ok("memory_history", id=note_id)["versions"]]
+
+
+def shared_after_rewording(person):
+    note_id = person.save("Deploy day", "Xylograph Tuesdays")
+    person.save("Deploy day", "Thursdays", pinned=True)
+    person.ok("memory_share", id=note_id)
+    return note_id
+
+
+@pytest.mark.parametrize("removal", [("clean", "-fd"), ("stash", "-u")])
+def test_a_note_that_was_never_committed_is_archived_and_can_be_restored(ann, removal):
+    text = ann.file(note_id := ann.share("Deploy day", body="After standup", when=["make deploy"])).read_text()
+    ann.write()
+    ann.git(*removal)
+    assert (ann.team(), ann.found("deploy day"), ann.titles(status="archived")) == ([], [], ["Deploy day"])
+    assert not ann.ok("memory_recall", command="make deploy")["hits"]
+    ann.ok("memory_restore", id=note_id)
+    assert (ann.file(note_id).read_text(), ann.titles(status="all")) == (text, [])
+
+
+def test_a_note_comes_back_whole_with_its_branch(ann):
+    ann.git("switch", "--create", "feature")
+    note_id, _ = shared_after_rewording(ann), ann.share("All in git")
+    history = summaries(ann, note_id)
+    ann.commit()
+    ann.git("switch", "main")
+    assert (ann.found("deploy day"), ann.titles(status="all")) == ([], ["Deploy day"])
+    assert summaries(ann, note_id) == history
+    ann.git("switch", "feature")
+    note = ann.note(note_id)
+    assert (note["scope"], note["status"], note["pinned"]) == ("team", "active", True)
+    assert (summaries(ann, note_id), ann.titles(status="all"), ann.changes()) == (history, [], "")
+
+
+def test_a_colleagues_erasure_leaves_nothing_of_a_note_that_was_shared_as_it_was_written(ann, bob):
+    ann.ok("memory_share", id=(note_id := ann.save("Deploy day")))
+    ann.push()
+    bob.pull()
+    bob.ok("memory_erase", id=note_id)
+    bob.push()
+    ann.pull()
+    assert ann.call("memory_get", id=note_id)["code"] == "not_found"
+
+
+@pytest.mark.parametrize("how", ["by id", "all"])
+def test_erasing_reaches_the_copy(ann, home, how):
+    ann.file(note_id := shared_after_rewording(ann)).unlink()
+    assert ann.ok("memory_erase", **({"id": note_id} if how == "by id" else {"all": True, "scope": "team"}))["erased"]
+    ann.close()
+    assert files_holding("xylograph", home) == []
+
+
+def test_a_slip_in_the_file_costs_no_history(ann):
+    text = (file := ann.file(note_id := shared_after_rewording(ann))).read_text()
+    file.write_text(text.replace("id:", "tags: [a\nid:"))
+    assert ann.team() == []
+    assert ann.call("memory_restore", id=note_id)["code"] == "conflict"
+    file.write_text(text.replace("Thursdays", "Fridays"))
+    assert summaries(ann, note_id) == ["Xylograph Tuesdays", "Thursdays", "Thursdays", "Fridays"]
+
+
+def test_a_removed_worktrees_note_is_archived_before_its_cache_goes(ann, worktree):
+    first = worktree("one")
+    first.share("Deploy day")
+    first.close()
+    ann.git("worktree", "remove", "--force", first.root)
+    ann.ok("memory_team")
+    assert ann.titles(status="archived") == ["Deploy day"]
