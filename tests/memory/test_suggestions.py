@@ -38,6 +38,17 @@ def test_dismissing_erases_the_draft_and_leaves_the_gate_shut(memory, suggestion
     assert asked(memory, "Another")
 
 
+def test_dismissing_a_kept_draft_says_what_became_of_its_note(memory, suggestion):
+    note_id = memory.ok("memory_keep", suggestionId=suggestion)["id"]
+    memory.ok("memory_update", id=note_id, title="Time zones")
+    refused = memory.call("memory_dismiss", suggestionId=suggestion)
+    assert refused["code"] == "conflict"
+    assert refused["row"].endswith('it was already kept as "Time zones"; forget that note instead')
+    for operation in ("memory_forget", "memory_erase"):
+        memory.ok(operation, id=note_id)
+        assert memory.call("memory_dismiss", suggestionId=suggestion)["row"].endswith("archived or erased")
+
+
 def test_an_ignored_draft_is_erased_after_a_week(memory, suggestion, home, travel):
     travel(days=7.1)
     assert memory.ok("memory_pending")["suggestions"] == []

@@ -12,7 +12,7 @@ from keepline.model import ALWAYS, MAX_ITEMS, SEARCHABLE, Draft, Note, Suggestio
 from keepline.store.database import Store
 from keepline.store.tables import Tables
 from keepline.titles import title_key
-from keepline.wording import Phrase, Refusal
+from keepline.wording import Phrase, Refusal, shown
 
 _LAST_ASKED = "suggested_at"  # one suggestion in an interval, and another as soon as one is kept
 
@@ -102,16 +102,12 @@ def mark_kept(change: Change, suggestion: Suggestion, note_id: str) -> None:
 def dismiss(context: Context, suggestion_id: str) -> None:
     with context.change(store_of(context)) as change:
         suggestion = find(change.tables, suggestion_id)
-        if suggestion.state == "kept":
-            raise Refusal(
-                "conflict",
-                f"it was already kept as note {suggestion.note_id}; forget that note instead",
-                f"它已保留为笔记 {suggestion.note_id}，请改为归档该笔记",
-            )
         if suggestion.state == "waiting":
             dismissed = Suggestion(suggestion.id, suggestion.title_digest, suggestion.created, "dismissed")
             change.tables.suggestions.put(dismissed)
             change.log("dismissed", suggestion.id)
+    if suggestion.state == "kept":
+        raise _already_kept(context, suggestion.note_id)
 
 
 def store_of(context: Context) -> Store:
@@ -125,6 +121,22 @@ def find(tables: Tables, suggestion_id: str) -> Suggestion:
         "not_found",
         "that suggestion is no longer waiting; a draft is dropped after 7 days",
         "这条建议已不在等待确认；草稿在 7 天后即被删除",
+    )
+
+
+def _already_kept(context: Context, note_id: str) -> Refusal:
+    for store in context.stores():
+        with store.read() as tables:
+            note = tables.notes.get(note_id)
+        if note and note.is_live_at(clock.now()):
+            title = shown(note.title)
+            return Refusal(
+                "conflict",
+                f'it was already kept as "{title}"; forget that note instead',
+                f"它已保留为「{title}」，请改为归档该笔记",
+            )
+    return Refusal(
+        "conflict", "it was kept, and its note has since been archived or erased", "它曾被保留，对应的笔记已归档或删除"
     )
 
 
