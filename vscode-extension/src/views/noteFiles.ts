@@ -8,7 +8,6 @@ import { t } from "../wording";
 import { NOTE_SCHEME, noteAt } from "./addresses";
 import { Baselines } from "./baselines";
 
-const REFUSAL_MS = 500;
 const RECENT_VERSIONS = 200;
 
 /** Notes as Markdown files. Saving one edits the note, provided it is still the version that the editor loaded. */
@@ -18,8 +17,8 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
   /** Moved on to make VS Code read open notes again. */
   private mtime = Date.now();
   private readonly baselines: Baselines;
-  /** Why the latest save of each document was refused, and until when `stat` says so. */
-  private readonly refusals = new Map<string, { row: string; until?: number }>();
+  /** Why the latest save of each document was refused, and whether `stat` has said so. */
+  private readonly refusals = new Map<string, { row: string; told?: boolean }>();
 
   constructor(private readonly app: App) {
     this.baselines = new Baselines(app.context.workspaceState);
@@ -42,9 +41,14 @@ export class NoteFiles implements vscode.FileSystemProvider, vscode.Disposable {
   }
 
   /** A constant size keeps VS Code's own check for newer files, which misses edits of equal length, out of the way. */
-  stat(uri: vscode.Uri): vscode.FileStat {
+  async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
     const refusal = this.refusals.get(uri.toString());
-    if (refusal && Date.now() <= (refusal.until ??= Date.now() + REFUSAL_MS)) throw new Error(refusal.row);
+    if (refusal && !refusal.told) {
+      // This may be another's `stat`. After a round trip to the window, that of the save is waiting here too.
+      await vscode.commands.getCommands(true);
+      refusal.told = true;
+      throw new Error(refusal.row);
+    }
     return {
       type: noteAt(uri) ? vscode.FileType.File : vscode.FileType.Directory,
       ctime: 0,

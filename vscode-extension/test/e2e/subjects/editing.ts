@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import { suite } from "./window";
 
 const TITLE = "Flaky checkout test";
@@ -71,8 +70,14 @@ suite.subject("editing", () => {
     assert.doesNotMatch(message, /keepline:\/|Unable to write/);
     await window.page.locator(".tab.active.dirty").waitFor();
     await window.clearNotifications();
-    await sleep(1000); // The file stays unreadable for half a second after a refusal, which no hand can beat.
-    await window.insist(window.page.locator(".tab.active:not(.dirty)"), () => window.command("File: Revert File"));
+  });
+
+  suite.step("Revert works straight after a refused save", async (window) => {
+    await window.run("workbench.action.files.save");
+    await window.run("workbench.action.files.revert");
+    await window.page.locator(".tab.active:not(.dirty)").waitFor();
+    await window.line("password").waitFor({ state: "hidden" });
+    await window.clearNotifications();
   });
 
   suite.step("an open note that is forgotten is marked, and one that is retitled keeps one tab", async (window) => {
