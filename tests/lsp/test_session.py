@@ -65,6 +65,15 @@ def test_a_client_that_shows_suggestions_gets_no_message_until_a_keep_is_refused
     assert shown_messages(server) == [refused["row"]]
 
 
+@pytest.mark.parametrize("has_plugin", [False, True])
+def test_remember_this_says_how_it_went_unless_a_plugin_does(start_server, project, has_plugin):
+    (project / "db.py").write_text('PORT = 5433\npassword = "Xy7@k2Lq9!z"\n')
+    server = start_server(project, capabilities={"experimental": {"keepline": {"suggestions": has_plugin}}})
+    saved, refused = (server.call("memory_remember", files=[f"db.py:{line}-{line}"]) for line in (1, 2))
+    assert (saved["ok"], refused["code"]) == (True, "secret")
+    assert shown_messages(server) == ([] if has_plugin else [saved["row"], refused["row"]])
+
+
 def test_a_files_text_is_discarded(start_server, project, home):
     server = start_server(project)
     document = {"uri": (project / "a.py").as_uri(), "languageId": "python", "version": 1, "text": "xylograph"}

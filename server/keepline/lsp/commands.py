@@ -42,6 +42,8 @@ def execute(server: KeeplineServer, request_id: int | str | None, params: Any) -
             result = run(server.runtime, folders, operation.name, given)
         if operation.name == "memory_team" and workspace:
             server.diagnostics.refresh(workspace)
+        if operation.name == "memory_remember" and isinstance(given, dict) and "text" not in given:
+            _report_code_action(server, result)
         server.send(*_notifications(server, operation, workspace, result), {"id": request_id, "result": result})
         server.diagnostics.refresh_later(workspace)
 
@@ -76,6 +78,12 @@ def _notifications(
         server.front.show(result["row"], types.MessageType.Warning)
     if result.get("asked"):
         yield {"method": "keepline/suggestion", "params": _suggestion(server, workspace, result)}
+
+
+def _report_code_action(server: KeeplineServer, result: Result) -> None:
+    """An editor with no Keepline plugin drops a command's result, so the user would not learn of a refusal."""
+    if not server.front.shows_suggestions:
+        server.front.show(result["row"], types.MessageType.Info if result["ok"] else types.MessageType.Warning)
 
 
 def _suggestion(server: KeeplineServer, workspace: str | None, result: Result) -> Message:
