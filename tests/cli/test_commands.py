@@ -89,10 +89,6 @@ def test_completion_is_valid_bash_and_knows_the_commands(run):
 def test_the_demo_plays_and_leaves_the_real_store_alone(project, home):
     rows = [line.strip() for line in keepline("demo", cwd=project).stdout.splitlines() if line.startswith("    ")]
     assert (rows[0], "held once" in rows[1]) == ('memory · saved "Package manager"', True)
-    assert rows[4:7] == [
-        "memory · no match",
-        'worth keeping: "Flaky checkout test"',
-        'memory · saved "Flaky checkout test"',
-    ]
+    assert rows[4:6] == ['worth keeping: "Flaky checkout test"', 'memory · saved "Flaky checkout test"']
     assert rows[-2:] == ["memory · no match", 'memory · archived "Package manager"']
     assert not home.exists()

@@ -101,7 +101,7 @@ def test_team_notes_are_offered_until_trusted_and_marked_afterwards(terminal, pr
     assert "Indentation" not in terminal("list").text
     terminal("team", "trust")
     assert "team · " in terminal("list").text
-    assert "1 of the team" in terminal().text
+    assert "1 shared with the team" in terminal().text
 
 
 def test_a_long_command_is_not_folded(run, terminal, tmp_path):
@@ -173,3 +173,10 @@ def test_only_long_output_is_paged_and_a_missing_pager_loses_nothing(memory, ter
     assert "Note 0" in paged.read_text()
     assert "Note 0" in terminal("list", rows=12, PAGER="no-such-pager").text
     assert terminal("list", rows=12, PAGER="true").code == 0
+
+
+def test_the_list_of_sources_ends_with_a_command_that_works(project, terminal, run):
+    (project / "AGENTS.md").write_text("## Invoices\n\nInvoices are rendered by the wkhtmltopdf worker.\n")
+    offered = terminal("import").lines[-1].partition(": keepline ")[2]
+    assert "wkhtmltopdf" in run(*shlex.split(offered))
+    assert "--dry-run" not in run("import")

@@ -34,10 +34,9 @@ def _chat(client: Client) -> None:
     )
     if not held["hold"]:
         raise SystemExit(1)
-    _turn(
-        "The command never ran. It runs `pnpm add lodash` instead",
-        client.call("memory_recall", chat="next week", command="pnpm add lodash"),
-    )
+    if client.call("memory_recall", chat="next week", command="pnpm add lodash")["hold"]:
+        raise SystemExit(1)
+    print("That command never ran. The assistant runs `pnpm add lodash`, which goes through\n")
     _turn(
         "The assistant has just fixed a flaky test, and thinks it will matter again",
         client.call(

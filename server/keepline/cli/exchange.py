@@ -8,7 +8,7 @@ from collections import Counter
 from keepline.cli.command import Command, Result, Session, absolute
 from keepline.model import STORED_SCOPES
 from keepline.operations.exchange import FORMATS
-from keepline.wording import Phrase, counted, printable
+from keepline.wording import Phrase, counted, for_shell, printable
 
 _FILES_SHOWN = 15
 
@@ -27,6 +27,9 @@ def import_(session: Session) -> int:
     code = session.show(result)
     if result.get("importId") and not options.json:
         print(session.say("To take it back: keepline import --undo", "如需撤销：keepline import --undo"))
+    elif result.get("found") and session.on_screen:
+        command = f"keepline import {for_shell(result['found'][0]['path'])} --dry-run"
+        print(session.say(f"To see the notes that one would make: {command}", f"预览将生成的笔记：{command}"))
     return code
 
 

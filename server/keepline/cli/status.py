@@ -36,9 +36,9 @@ def status(session: Session) -> int:
 def _counts(session: Session, stats: Result) -> Iterator[str]:
     own = stats["notes"]["active"] + stats["notes"]["overflow"]
     archived, recalled = sum(stats["notes"].values()) - own, stats["recall"]["shown"]
-    yield session.say(f"{own} of this workspace", f"本工作区 {own} 条")
+    yield session.say(f"{own} in this workspace", f"本工作区 {own} 条")
     for count, en, zh in (
-        (stats.get("team"), "{} of the team", "团队 {} 条"),
+        (stats.get("team"), "{} shared with the team", "团队 {} 条"),
         (stats["global"], "{} global", "全局 {} 条"),
         (archived, "{} archived", "已归档 {} 条"),
         (recalled, "{} recalled lately", "最近带入 {} 次"),

@@ -250,13 +250,17 @@ def _vscode(program: Program, project: Path) -> list[Step]:
     events = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
     hooks = {event: [{"type": "command", "command": line, "timeout": HOOK_SECONDS}] for event in events}
     extension = Phrase(
-        "The Keepline extension gives the chat its tools, and has a command that turns on recall.",
-        "Keepline 扩展会为聊天提供工具，并有一条开启自动带入的命令，无需自己配置钩子。",
+        "The Keepline extension gives the chat its tools. For recall, run its command Turn On Recall in Agent Mode.",
+        "Keepline 扩展会为聊天提供工具。要开启自动带入，请运行它的相应命令。",
+    )
+    by_hand = Phrase(
+        "Only if you don't use that command, the same hooks can go in .github/hooks/keepline.json:",
+        "仅当不使用该命令时，才把同样的钩子写入 .github/hooks/keepline.json：",
     )
     return [
         Step(extension),
         Step(_UNTICK_COPILOT_MEMORY, _json({"github.copilot.chat.tools.memory.enabled": False})),
-        Step(_filled(_HOOKS_ADVICE, ".github/hooks/keepline.json"), _json({"hooks": hooks})),
+        Step(by_hand, _json({"hooks": hooks})),
     ]
 
 
