@@ -35,6 +35,15 @@ def test_a_deletion_travels_and_does_not_come_back(ann, bob, removal):
     assert len(list(bob.folder.iterdir())) == 1
 
 
+def test_an_editor_is_told_which_folders_to_watch(ann):
+    assert ann.ok("memory_team")["folders"] == []
+    ann.folder.mkdir(parents=True)
+    assert ann.ok("memory_team")["folders"] == [ann.folder.as_uri()]
+    (ann.folder / "ops").mkdir()
+    (ann.folder / "ops/deploys.md").write_text("# Deploy day\n\nTuesdays\n")
+    assert ann.ok("memory_team")["folders"] == [ann.folder.as_uri(), (ann.folder / "ops").as_uri()]
+
+
 def test_separate_edits_of_one_note_merge(ann, bob):
     note_id = ann.share("Deploy day", "Tuesdays", body="First\n\nSecond\n\nThird", tags=["ops"])
     ann.push()

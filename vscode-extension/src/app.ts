@@ -7,10 +7,12 @@ import type { Progress } from "./server/client";
 import type { Server } from "./server/server";
 import { Reports } from "./views/reports";
 import { StatusLine } from "./views/statusLine";
+import { WorkTree } from "./views/workTree";
 
 /** What every command needs, and the three ways in which commands call the server. */
 export class App {
   readonly folders = new Folders();
+  readonly workTree = new WorkTree();
   readonly status: StatusLine;
   readonly reports: Reports;
   readonly written: Written;
@@ -22,7 +24,7 @@ export class App {
     this.status = new StatusLine(server, this.folders);
     this.reports = new Reports(server);
     this.written = new Written(context.workspaceState);
-    this.own(this.folders, this.status, this.reports);
+    this.own(this.folders, this.workTree, this.status, this.reports);
   }
 
   /** Calls on the current folder unless the argument names one. A refusal is shown, and gives undefined. */

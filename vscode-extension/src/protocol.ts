@@ -199,6 +199,7 @@ interface Team {
   declined: boolean;
   waiting: (TeamFile & { title: string; summary: string; always: boolean })[];
   problems: (TeamFile & { line: number; reason: string })[];
+  folders: string[];
 }
 interface Id {
   id: string;

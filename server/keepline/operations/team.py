@@ -68,6 +68,7 @@ def team(context: Context, arguments: Arguments) -> Reply:
         "waiting": [] if trusted else [_waiting(context, note) for note in notes],
         "problems": _views(context, problems),
         "outdated": _views(context, stale),
+        "folders": _folders(context, [each.file for each in (*notes, *problems)]),
     }
     offer = _offer(notes) if not trusted or arguments.get("trust") else []
     return Reply(outcome, result, [*offer, *_lines(context, sorted(problems + stale))])
@@ -142,6 +143,13 @@ def _waiting(context: Context, note: Note) -> dict[str, Any]:
         "uri": (context.require_workspace().root / note.file).as_uri(),
         "always": has_always(note.when),
     }
+
+
+def _folders(context: Context, files: Sequence[str]) -> list[str]:
+    """What an editor should watch: the notes' folder, even while it is empty, and those in it that have a file."""
+    root = context.require_workspace().root
+    folders = {root / FOLDER, *((root / file).parent for file in files if file.startswith(f"{FOLDER}/"))}
+    return sorted(folder.as_uri() for folder in folders if resolved(folder) == folder and folder.is_dir())
 
 
 def _views(context: Context, problems: Sequence[Problem]) -> list[dict[str, Any]]:

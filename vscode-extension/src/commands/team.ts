@@ -26,11 +26,12 @@ export function registerTeamCommands(app: App): void {
     untrustTeam: inFolder((workspace) => setTrust(app, workspace, false)),
     openTeamFile: ({ uri, line = 1 }: TeamFile & { line?: number }) => openAt(vscode.Uri.parse(uri), line),
   });
-  const offer = coalesce(() => offerTrust(app));
+  const follow = coalesce(() => followTeams(app));
   app.own(
-    app.server.onDidChange(offer),
-    app.folders.onDidChange(offer),
-    vscode.workspace.onDidGrantWorkspaceTrust(offer),
+    app.workTree.onDidChangeTeam(() => app.server.catchUp()),
+    app.server.onDidChange(follow),
+    app.folders.onDidChange(follow),
+    vscode.workspace.onDidGrantWorkspaceTrust(follow),
   );
 }
 
@@ -77,21 +78,29 @@ export async function unshare(app: App, target: Target): Promise<void> {
   await closeSaved(file);
 }
 
-/** Once a folder. After that, the Memory view has a row for as long as notes wait. */
-async function offerTrust(app: App): Promise<void> {
+async function followTeams(app: App): Promise<void> {
+  const watched: string[] = [];
   for (const workspace of vscode.workspace.isTrusted ? app.folders.workspaces : []) {
     if (!workspace) continue;
     const team = await app.server.call("memory_team", { workspace });
-    if (!team.ok || team.declined || team.waiting.length === 0 || !(await isFirstMention(app, workspace))) continue;
-    inform(app.folders.label(offerLine(team), workspace), {
-      [t("Trust", "信任")]: command("keepline.trustTeam", { workspace }),
-      [t("Look First", "先看看")]: command("keepline.reviewTeam", { workspace }),
-    });
+    if (!team.ok) continue;
+    watched.push(...team.folders);
+    await offerTrust(app, workspace, team);
   }
+  app.workTree.watchTeam(watched);
 }
 
-async function isFirstMention({ context }: App, workspace: string | undefined): Promise<boolean> {
-  const key = `${OFFERED}.${workspace ?? ""}`;
+/** Once a folder. After that, the Memory view has a row for as long as notes wait. */
+async function offerTrust(app: App, workspace: string, team: Success<"memory_team">): Promise<void> {
+  if (team.declined || team.waiting.length === 0 || !(await isFirstMention(app, workspace))) return;
+  inform(app.folders.label(offerLine(team), workspace), {
+    [t("Trust", "信任")]: command("keepline.trustTeam", { workspace }),
+    [t("Look First", "先看看")]: command("keepline.reviewTeam", { workspace }),
+  });
+}
+
+async function isFirstMention({ context }: App, workspace: string): Promise<boolean> {
+  const key = `${OFFERED}.${workspace}`;
   if (context.globalState.get(key)) return false;
   await context.globalState.update(key, true);
   return true;

@@ -7,7 +7,6 @@ import { chosenSettings } from "../server/settings";
 import { Paced } from "../timing";
 import { counted, nameOf, scopeName, t } from "../wording";
 import { action, group, noteNode, recallNode, suggestionNode, todoNode, type Node } from "./memoryNodes";
-import { WorkTree } from "./workTree";
 
 const PAGE = 200;
 const RECALLS = 50;
@@ -31,7 +30,6 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     treeDataProvider: this,
     showCollapseAll: true,
   });
-  private readonly workTree: WorkTree;
   private roots: Node[] = [];
   private proposals = 0;
   private limit = PAGE;
@@ -52,10 +50,9 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
       recount.request();
       return this.view.visible && load();
     };
-    this.workTree = new WorkTree(() => app.server.catchUp(), followCode);
     app.own(
       recount,
-      this.workTree,
+      app.workTree.onDidChangeCode(followCode),
       app.server.onDidChange(refresh),
       app.folders.onDidChange(refresh),
       this.view.onDidChangeVisibility(refresh),
@@ -108,7 +105,7 @@ export class MemoryView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     const drafts = pending.ok ? pending.suggestions.map((draft) => suggestionNode(draft, workspace)) : [];
     const todos = planned.ok ? planned.todos.map((todo) => todoNode(todo, workspace)) : [];
     const recalls = recalled.ok ? latestOfEach(recalled.recalls).map((recall) => recallNode(recall, workspace)) : [];
-    this.workTree.anchored = shelves.anchored;
+    this.app.workTree.anchored = shelves.anchored;
     this.roots = [
       ...(shelves.refusal ? [refusalNode(shelves.refusal)] : []),
       ...(team.ok ? teamNodes(team, workspace) : []),

@@ -16,7 +16,6 @@ suite.subject("team", () => {
         "---\nwhen: [always]\n---\n\n# Tone of copy\n\nProduct copy is in British English.\n",
       );
       sandbox.write(`${NOTES}/tax.md`, "# Tax rounding\n\nTax is rounded for each invoice line.\n");
-      await window.run("keepline.refresh");
       await window.row("2 team notes not trusted yet").waitFor();
       assert.equal(
         await window
@@ -43,7 +42,6 @@ suite.subject("team", () => {
     await window.row("1 team file to fix").waitFor();
     await window.closeTabs();
     rmSync(sandbox.path(`${NOTES}/tax.md`));
-    await window.run("keepline.refresh"); // The editor's watcher can miss a folder that was made with its parent.
     await window.row("to fix").waitFor({ state: "hidden" });
   });
 
