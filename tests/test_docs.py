@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from keepline import __version__
 from keepline.cli.parser import build_parser
 from keepline.operations.catalogue import CATALOGUE
 from keepline.settings import Settings
@@ -67,6 +68,15 @@ def test_triggers_has_each_trigger_word_of_the_tool_descriptions(memory):
     words = re.findall(r"[一-鿿]+", descriptions)
     assert len(words) > 10
     assert [word for word in words if word not in page("TRIGGERS.md")] == []
+
+
+def test_both_readmes_give_the_same_commands_for_this_version():
+    def commands(name):
+        blocks = re.findall(r"(?s)```(?:sh|lua)\n(.*?)```", page(name))
+        return re.sub(r" +#.*", "", "".join(blocks))
+
+    assert commands("README.zh.md") == commands("README.md")
+    assert set(re.findall(r"keepline-([\d.]+)\.vsix", page("README.md") + page("docs/vscode.md"))) == {__version__}
 
 
 def test_every_link_leads_to_a_file_and_every_page_is_linked():
