@@ -68,7 +68,7 @@ def team(context: Context, arguments: Arguments) -> Reply:
         "waiting": [] if trusted else [_waiting(context, note) for note in notes],
         "problems": _views(context, problems),
         "outdated": _views(context, stale),
-        "folders": _folders(context, [each.file for each in (*notes, *problems)]),
+        "folders": _folders(context, [note.file for note in notes] + [problem.file for problem in problems]),
     }
     offer = _offer(notes) if not trusted or arguments.get("trust") else []
     return Reply(outcome, result, [*offer, *_lines(context, sorted(problems + stale))])
