@@ -51,3 +51,15 @@ def test_copilots_memory_is_found_beside_the_clients_own_storage(write, memory, 
     personal = write(own[1].parent / "github.copilot-chat/memory-tool/memories/editor", "Helix.").parent
     found = memory.ok("memory_import", look=[str(own[0]), own[1].as_uri()])["found"]
     assert [(each["path"], each["scope"]) for each in found] == [(str(repo), "workspace"), (str(personal), "global")]
+
+
+def test_a_work_tree_cannot_pose_as_copilots_global_memory(write, memory):
+    folder = write("globalStorage/github.copilot-chat/memory-tool/memories/editor", "Helix.").parent
+    memory.ok("memory_import", path=str(folder))
+    assert [note["scope"] for note in memory.ok("memory_list", scope="all")["notes"]] == ["workspace"]
+
+
+def test_a_link_into_gits_own_files_is_not_a_source(write, memory, project):
+    (project / "AGENTS.md").symlink_to(write(".git/config", "[remote]\nurl = somewhere private\n"))
+    assert memory.ok("memory_import")["found"] == []
+    assert [memory.call("memory_import", path=path).get("code") for path in ("AGENTS.md", ".")] == ["invalid"] * 2

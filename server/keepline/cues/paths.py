@@ -73,16 +73,24 @@ def keys_of_path(path: str) -> Iterator[str]:
 
 
 def matches(pattern: str, path: str) -> bool:
-    names = path.casefold().split("/")
-    reached: Sequence[int] = [0]  # how many of the names the segments so far can have covered
-    for segment in pattern.split("/"):
-        if segment == _DEEP:
-            reached = range(reached[0], len(names) + 1)
+    return covers(pattern.split("/"), path.casefold().split("/"))
+
+
+def covers(segments: Sequence[str], names: Sequence[str]) -> bool:
+    """Only the latest `**` is ever made to take more names, since it can take whatever an earlier one could."""
+    segment = name = 0
+    retry = None
+    while name < len(names):
+        if segment < len(segments) and segments[segment] == _DEEP:
+            segment += 1
+            retry = segment, name
+        elif segment < len(segments) and _is_named(names[name], segments[segment]):
+            segment, name = segment + 1, name + 1
+        elif retry:
+            segment, name = retry = retry[0], retry[1] + 1
         else:
-            reached = [count + 1 for count in reached if count < len(names) and _is_named(names[count], segment)]
-        if not reached:
             return False
-    return reached[-1] == len(names)
+    return all(rest == _DEEP for rest in segments[segment:])
 
 
 def names_one_file(pattern: str) -> bool:

@@ -1,6 +1,5 @@
 """Where other assistants keep rules and memories for a workspace. It looks only when the user asks."""
 
-import contextlib
 import json
 import os
 import re
@@ -12,15 +11,14 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import platformdirs
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from keepline.exchange.ignoring import Rule, is_ignored, rules_in, rules_within
 from keepline.model import Scope
 from keepline.text.patterns import words
 from keepline.wording import Refusal
-from keepline.workspace.git import find_repository, read_small, resolved
+from keepline.workspace.git import find_repository, resolved
 from keepline.workspace.identity import Workspace
-from keepline.workspace.tree import leads_out, read_text
+from keepline.workspace.tree import leads_out, read_text, tree_of
 
 _IN_WORKSPACE = {
     "CLAUDE.md": "Claude Code rules",
@@ -46,8 +44,6 @@ _NEVER_ENTERED = words(".git .hg .svn .keepline node_modules .venv venv __pycach
 _MOST_FOLDERS = 50_000
 _EDITORS = ("Code", "Code - Insiders", "VSCodium")
 _COPILOT_MEMORIES = "[Gg]it[Hh]ub.copilot-chat/memory-tool/memories"
-
-_Ignores = list[tuple[Path, GitIgnoreSpec]]  # each `.gitignore`, with its folder
 
 
 class Found(NamedTuple):
@@ -83,48 +79,38 @@ def walk(
 ) -> Iterator[tuple[Path, list[str], list[str]]]:
     """As `os.walk`, in order, without what git would ignore, unless that is a source like `CLAUDE.local.md`."""
     top, repository = resolved(folder), find_repository(resolved(folder), None)
-    rules: _Ignores = []
+    rules: list[Rule] = []
     if repository:
         above = [parent for parent in reversed(top.parents) if parent.is_relative_to(repository.root)]
-        rules = [(repository.root, _patterns(repository.common_folder / "info/exclude"))]
-        rules += [(parent, _patterns(parent / ".gitignore")) for parent in above]
-    inherited = {top: [] if _is_ignored(top, "/", rules) else rules}  # the user named this one
+        rules = rules_in(repository.common_folder / "info/exclude", repository.root)
+        rules += [rule for parent in above for rule in rules_in(parent / ".gitignore", parent)]
+        if any(is_ignored(each, rules, is_folder=True) for each in [*above, top][1:]):
+            rules = []  # the user named this one
+    inherited = {top: rules}
     for place, folders, names in os.walk(folder, onerror=on_error):
         here = top / Path(place).relative_to(folder)
-        rules = inherited.pop(here) + ([(here, _patterns(here / ".gitignore"))] if ".gitignore" in names else [])
+        rules = inherited.pop(here) + (rules_in(here / ".gitignore", here) if ".gitignore" in names else [])
         others = [name for name in folders if repository and os.path.lexists(here / name / ".git")]
-        folders[:] = _heeded(here, sorted({*folders} - _NEVER_ENTERED - {*others}), "/", rules)
-        inherited |= {here / name: rules for name in folders}
-        yield Path(place), folders, _heeded(here, sorted(names), "", rules)
+        folders[:] = _heeded(here, sorted({*folders} - _NEVER_ENTERED - {*others}), rules, are_folders=True)
+        inherited |= {here / name: rules_within(here / name, rules) for name in folders}
+        yield Path(place), folders, _heeded(here, sorted(names), rules, are_folders=False)
 
 
-def scope_of(path: Path) -> Scope:
-    """Where a source's notes belong, unless they say so themselves."""
-    return "global" if path.match(f"globalStorage/{_COPILOT_MEMORIES}") else "workspace"
+def scope_of(path: Path, root: Path | None) -> Scope:
+    """Where a source's notes belong, unless they say so themselves. A work tree can give a folder any name."""
+    is_copilots = path.match(f"globalStorage/{_COPILOT_MEMORIES}") and not tree_of(root, resolved(path))
+    return "global" if is_copilots else "workspace"
 
 
-def _heeded(here: Path, names: list[str], ending: str, rules: _Ignores) -> list[str]:
-    return [name for name in names if not _is_ignored(here / name, ending, rules) or _is_known(here / name)]
-
-
-def _is_ignored(path: Path, ending: str, rules: _Ignores) -> bool:
-    """The deepest file that says anything decides. A folder's `ending` is a slash."""
-    verdicts = (spec.check_file(path.relative_to(base).as_posix() + ending).include for base, spec in reversed(rules))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _heeded(here: Path, names: list[str], rules: list[Rule], *, are_folders: bool) -> list[str]:
+    paths = (here / name for name in names)
+    return [path.name for path in paths if not is_ignored(path, rules, is_folder=are_folders) or _is_known(path)]
 
 
 def _is_known(path: Path) -> bool:
     """Whether it is a known source, lies in one, or is the folder that holds one."""
     spelt = f"{path.as_posix()}/"
     return any(f"/{name}/" in spelt or name.startswith(f"{path.name}/") for name in _IN_WORKSPACE)
-
-
-def _patterns(file: Path) -> GitIgnoreSpec:
-    patterns = []
-    for line in read_small(file, 1 << 20).lstrip("\ufeff").splitlines():
-        with contextlib.suppress(ValueError, re.error):  # git too passes over a line that it can't read
-            patterns.append(GitIgnoreSpecPattern(line))
-    return GitIgnoreSpec(patterns)
 
 
 def _claude_memories(folders: list[Path]) -> Iterator[Found]:
@@ -143,7 +129,7 @@ def _copilot_memories(folders: list[Path], client_folders: Sequence[Path]) -> It
         for memories in user.glob(f"globalStorage/{_COPILOT_MEMORIES}"):
             yield Found(memories, "Copilot memory (all workspaces)")
     for memories in (each for folder in client_folders for each in folder.parent.glob(_COPILOT_MEMORIES)):
-        if scope_of(memories) == "global":
+        if scope_of(memories, None) == "global":
             yield Found(memories, "Copilot memory (all workspaces)")
         else:
             yield Found(memories / "repo", "Copilot memory")

@@ -67,7 +67,7 @@ def import_path(context: Context, path: Path, choices: Choices) -> Imported:
         file, _, reason = contents.skipped[0]
         raise Refusal("invalid", f"{file}: {reason.en}", f"{file}：{reason.zh}")
     by_scope: dict[Scope, list[Item]] = defaultdict(list)
-    usual = scope_of(path)
+    usual = scope_of(path, root)
     withheld = _deprived(context, items, {"global"} if scope else set())
     if choices.backup and not choices.dry_run:
         _drop_confined_copies(context, items)

@@ -144,7 +144,7 @@ def _files_in(folder: Path, contents: Contents, reading: Reading) -> Iterator[Pa
         wanted = [name for name in names if free_text or name.lower().endswith(_MARKDOWN + _DATA)]
         for name in [*wanted, *folders]:
             path = here / name
-            if not lies_within(path, folder):
+            if not lies_within(path, folder) or (path.is_symlink() and leads_out(reading.root, path)):
                 contents.skipped.append(Skip(shown(path, reading.root), 0, _OUTSIDE))
             elif name not in folders and (not name.lower().endswith(_DATA) or _is_a_memory(path)):
                 yield path

@@ -82,7 +82,7 @@ def _importable(context: Context, client_folders: list[Path]) -> Reply:
 
     workspace = context.require_workspace()
     found = [
-        {"path": _spelt_from(workspace.folder, path), "kind": kind, "scope": scope_of(path)}
+        {"path": _spelt_from(workspace.folder, path), "kind": kind, "scope": scope_of(path, workspace.root)}
         for path, kind in discover(workspace, client_folders)
     ]
     if found:

@@ -83,9 +83,9 @@ def held_link(root: Path | None, path: Path) -> tuple[Path, Path] | None:
 
 
 def leads_out(root: Path | None, path: Path) -> bool:
-    """Whether a link that a work tree holds takes `path` out of that tree."""
+    """Whether a link that a work tree holds takes `path` out of that tree, or into git's own files."""
     held = held_link(root, path)
-    return held is not None and not lies_within(path, held[1])
+    return held is not None and (not lies_within(path, held[1]) or lies_within(path, held[1] / ".git"))
 
 
 def unlinked(root: Path | None, path: Path) -> Path:
