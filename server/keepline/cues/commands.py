@@ -1,5 +1,6 @@
 """What a command line does: which programs act, and which files it reads, changes or only names."""
 
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ _CLUSTER_LOOKS = frozenset("ps images logs inspect get describe top list status 
 _GIT_LISTS = frozenset("branch tag remote stash worktree config".split())
 _LISTING = frozenset("list show -a -r -v -vv --all --show-current".split())
 _ASKING = frozenset("-l --list --contains --merged --no-merged --get --get-all get-url".split())
+_MOST_TURNS = 4
 _FORGES = ("gh", "glab")
 _MESSAGE_FLAGS = ("-m", "-am", "-qm", "-sm", "-qam", "-sam", "--message", "--title", "--body", "--notes", "-t")
 _SAME_FLAGS = (
@@ -61,7 +63,10 @@ def effects_of(line: str) -> Effects:
         program = command.program
         if program in MOVES:
             continue
-        read, edited, named = list(command.inputs), list(command.outputs), []
+        read: list[str] = []
+        edited: list[str] = []
+        named: list[str] = []
+        turns = _turns(command)
         scripts, files = _operands(command)
         if program in _WRITERS or (program in ("sed", "perl") and _is_in_place(command)):
             # Without the text that it writes, which is not something that it does.
@@ -83,10 +88,12 @@ def effects_of(line: str) -> Effects:
             named += [
                 word.rpartition("=")[2]
                 for word in words[command.start :]
-                if ("/" in word or "\\" in word or _looks_like_file(word)) and "://" not in word
+                if ("/" in word or "\\" in word or _looks_like_file(word)) and "://" not in word and word not in turns
             ]
-        for paths, found in ((effects.read, read), (effects.edited, edited), (effects.named, named)):
-            paths += [joined(command.folder, path) for path in found if "\n" not in path and path != "/dev/null"]
+        folder = reduce(joined, turns, command.folder)
+        effects.read.extend(_from(command.folder, command.inputs) + _from(folder, read))
+        effects.edited.extend(_from(command.folder, command.outputs) + _from(folder, edited))
+        effects.named.extend(_from(folder, named) + ([folder] if turns and not _only_looks(command) else []))
     return effects
 
 
@@ -103,6 +110,28 @@ def with_synonyms(flags: set[str], words: list[str]) -> set[str]:
     """The flags among these words, in each spelling that their program takes."""
     programs = set(map(program_name, words)) if flags else ()
     return flags.union(*(same for program, same in _SAME_FLAGS if program in programs and flags & same))
+
+
+def _from(folder: str, paths: list[str]) -> list[str]:
+    return [joined(folder, path) for path in paths if "\n" not in path and path != "/dev/null"]
+
+
+def _turns(command: Command) -> list[str]:
+    """The folders that `-C` takes a program through. After git's verb it means something else."""
+    if command.program not in ("git", "make", "pnpm", "go"):
+        return []
+    arguments = command.arguments
+    if command.program == "git":
+        arguments = arguments[: _place_of_verb(arguments)]
+    return [word for before, word in pairwise(arguments) if before == "-C"][:_MOST_TURNS]
+
+
+def _place_of_verb(arguments: list[str]) -> int:
+    """After git's own options."""
+    place = 0
+    while place < len(arguments) and arguments[place].startswith("-"):
+        place += 2 if arguments[place] in ("-C", "-c") else 1
+    return place
 
 
 def _operands(command: Command) -> tuple[list[str], list[str]]:
@@ -135,8 +164,7 @@ def _only_looks(command: Command) -> bool:
 
 
 def _git_only_looks(arguments: list[str]) -> bool:
-    while arguments and arguments[0].startswith("-"):
-        arguments = arguments[2 if arguments[0] in ("-C", "-c") else 1 :]
+    arguments = arguments[_place_of_verb(arguments) :]
     verb, *rest = arguments or ["status"]
     if verb in _GIT_LISTS:
         return not _ASKING.isdisjoint(rest) or (_LISTING.issuperset(rest) and arguments != ["stash"])

@@ -82,13 +82,13 @@ def split(line: str, folder: str = "", depth: int = 0) -> list[Command]:
     """The commands of a chain, a pipe or a script, in order, with those in substitutions and `sh -c`."""
     commands: list[Command] = []
     variables: dict[str, str] = {}
-    place = _Place(folder)
+    place, piped = _Place(folder), ""
     for spelling in _HERE:
         line = line.replace(spelling, ".")
     for stretch, operator in _stretches(_without_documents(line) if "<<" in line or "@" in line else line):
         words, inputs, outputs = (_expanded(each, variables) for each in stretch[:3])
         command = Command(words, _program_place(words), inputs, outputs, place.folder)
-        if command.program in _SHELLS and (script := _script_of(command)):
+        if command.program in _SHELLS and (script := _script_of(command, piped)):
             stretch.scripts.append(script)
             command = command._replace(words=words[: command.start + 1])
         if command.program or "=" in "".join(words) or inputs or outputs:
@@ -96,6 +96,7 @@ def split(line: str, folder: str = "", depth: int = 0) -> list[Command]:
         for script in stretch.scripts if depth < _DEEPEST else ():
             commands += split(script, place.folder, depth + 1)
         place.follow(command, operator)
+        piped = _printed_by(command) if operator == "|" else ""
     return commands
 
 
@@ -188,10 +189,20 @@ def _program_place(words: list[str]) -> int:
     return len(words)
 
 
-def _script_of(command: Command) -> str:
+def _script_of(command: Command, piped: str) -> str:
     arguments = command.arguments
     for place, word in enumerate(arguments):
         flag = word.casefold()
         if flag in ("-command", "/c", "/k") or (flag.startswith("-") and flag.endswith("c") and len(flag) <= 4):
             return " ".join(arguments[place + 1 :])
-    return arguments[-1] if arguments and " " in arguments[-1] else ""
+    if arguments and (" " in arguments[-1] or "\n" in arguments[-1]):
+        return arguments[-1]
+    operands = [word for word in arguments if not word.startswith("-")]
+    return piped if not operands or "-s" in arguments or (command.program == "ssh" and len(operands) == 1) else ""
+
+
+def _printed_by(command: Command) -> str:
+    """The text that it passes down a pipe, where the line itself holds that text."""
+    if command.program in ("echo", "printf"):
+        return " ".join(command.arguments).replace("\\n", "\n")
+    return next((word for word in command.words if word.endswith("\n")), "")  # a here-document
