@@ -75,8 +75,10 @@ _CARRIERS = (
     ),
     _Carrier(  # Go's drivers split at the last @, so the password may hold any sign
         _IN_CONNECTION,
-        ("@tcp", "@unix(", "@(", "@/"),
-        lazy(r"\b\w{1,40}:(?!//)(?P<value>[!#-&(-_a-~]{4,80})@(?:(?:tcp[46]?|unix)?\([\w$%{\[/:]|/\w)"),
+        ("@tcp", "@unix(", "@cloudsql", "@(", "@/"),
+        lazy(
+            r"\b\w{1,40}:(?!//)(?P<value>[!#-&(-_a-~]{4,80})@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,9})?\([\w$%{\[/:]|//?\w)"
+        ),
         _is_password,
     ),
     _Carrier(
