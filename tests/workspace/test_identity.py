@@ -240,6 +240,22 @@ def test_a_submodule_keeps_its_own_notes_and_finds_its_parents_too(app, tmp_path
     assert "Patches go upstream" in inner.ok("memory_read", id=note_id)["text"]
     assert [hit["id"] for hit in inner.ok("memory_recall", edit=["a.c"])["hits"]] == [note_id]
     assert (inner.titles(), sorted(titles_in(app))) == (["Patch format"], ["Ours", "Vendored code"])
+    assert "2 in the parent repository" in inner.ok("memory_list")["row"]
+    listed = inner.ok("memory_list", scope="all")["notes"]
+    assert {note["title"]: note["outdated"] for note in listed} == dict.fromkeys(
+        ["Patch format", "Ours", "Vendored code"], False
+    )
+
+
+def test_a_parents_note_on_a_submodules_file_has_its_lens_there(app, tmp_path, open_memory, start_server):
+    git(app, "-c", "protocol.file.allow=always", "submodule", "add", repository(tmp_path / "lib"), "lib")
+    (file := app / "lib" / "a.c").write_text("int a;\nint b;\n")
+    open_memory(app).save("Patched line", files=["lib/a.c:2"])
+    server = start_server(app / "lib")
+    title, _, forget = server.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
+    assert (title["command"]["title"], title["range"]["start"]["line"]) == ("Patched line", 1)
+    assert [note["files"] for note in server.call("memory_anchored", file="a.c")["notes"]] == [["lib/a.c:2"]]
+    assert server.execute(forget["command"])["ok"]
 
 
 def test_a_store_that_recorded_only_its_path_is_offered_next_door_unless_a_likelier_one_is(tmp_path, open_memory, home):

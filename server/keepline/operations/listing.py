@@ -9,7 +9,7 @@ from keepline.memory.context import Context, Team
 from keepline.model import SCOPES, SEARCHABLE, STATUSES, Status
 from keepline.operations import fields
 from keepline.operations.arguments import Arguments, Field
-from keepline.operations.operation import Operation, Reply, row
+from keepline.operations.operation import Operation, Reply, row, with_remark
 from keepline.recall.history import cue_of
 from keepline.wording import counted
 from keepline.workspace.open_folders import to_path
@@ -28,7 +28,7 @@ def list_notes(context: Context, arguments: Arguments) -> Reply:
         outcome = row("no trusted team notes; see `keepline team`", "没有已信任的团队笔记，见 `keepline team`")
         return Reply(outcome, {"notes": [], "total": 0})
     limit, offset = 100 if arguments.get("limit") is None else arguments["limit"], arguments.get("offset") or 0
-    stores = context.stores() if scope == "all" else [context.store(scope or "workspace")]
+    stores = context.searched_stores() if scope == "all" else [context.store(scope or "workspace")]
     skipped = offset if len(stores) == 1 else 0  # of several stores, any may hold the whole page
     notes, total = [], 0
     for store in stores:
@@ -42,14 +42,29 @@ def list_notes(context: Context, arguments: Arguments) -> Reply:
     notes = sorted(notes, key=lambda note: -note.updated)[offset - skipped :][:limit]
     amount = str(total) if len(notes) == total else f"{len(notes)}/{total}"
     outcome = row(counted(total, "note").replace(str(total), amount), f"{amount} 条笔记")
-    return Reply(outcome, {"notes": [note_view(context, note) for note in notes], "total": total})
+    if scope in (None, "workspace") and (inherited := _inherited(context)):
+        outcome = with_remark(
+            outcome, f"{inherited} in the parent repository (scope all)", f"上级仓库另有 {inherited} 条（范围 all）"
+        )
+    return Reply(outcome, {"notes": [note_view(context.home_of(note), note) for note in notes], "total": total})
+
+
+def _inherited(context: Context) -> int:
+    """How many notes a submodule's searches find besides its own."""
+    count = 0
+    for store in {*context.searched_stores()} - {*context.stores()} if context.outer else ():
+        with store.read() as tables:
+            count += tables.notes.searchable_count()
+    return count
 
 
 def anchored(context: Context, arguments: Arguments) -> Reply:
     from keepline.recall.anchored import notes_in
 
     file = to_path(arguments["file"]) or context.require_workspace().folder / arguments["file"]
-    notes = [note_view(context, each.note) | {"lines": list(each.lines)} for each in notes_in(context, file)]
+    notes = [
+        note_view(context.home_of(note), note) | {"lines": list(lines)} for note, lines, _ in notes_in(context, file)
+    ]
     return Reply(row(f"{counted(len(notes), 'note')} in this file", f"此文件有 {len(notes)} 条笔记"), {"notes": notes})
 
 

@@ -19,8 +19,9 @@ class Placed(NamedTuple):
 def notes_in(context: Context, file: Path) -> list[Placed]:
     """The notes anchored in a file or on a folder above it, top to bottom. The file is read only if one needs it."""
     path = path_within(context.require_workspace().root, file)
+    inherited = notes_in(context.outer, file) if context.outer else []
     if path is None:
-        return []
+        return inherited
     now, places = clock.now(), Places(context.workspace)
     notes: list[Note] = []
     for store in context.stores():
@@ -28,7 +29,8 @@ def notes_in(context: Context, file: Path) -> list[Placed]:
             with store.read() as tables:
                 notes += [note for note in tables.notes.applying_to(path) if note.is_live_at(now)]
     placed = filter(None, (_placed(places, path, note, anchor) for note in notes for anchor in note.anchors))
-    return sorted({(each.note.id, each.lines): each for each in placed}.values(), key=lambda each: each.lines)
+    distinct = {(each.note.id, each.lines): each for each in (*inherited, *placed)}
+    return sorted(distinct.values(), key=lambda each: each.lines)
 
 
 def _placed(places: Places, path: str, note: Note, anchor: Anchor) -> Placed | None:
