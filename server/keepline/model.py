@@ -68,7 +68,7 @@ class Link(NamedTuple):
 
 class Source(NamedTuple):
     client: str = ""
-    how: str = "save"  # or keep, remember, import, merge, team
+    how: str = "save"  # or keep, remember, import, merge, team, edit
     commit: str = ""
     path: str = ""  # an imported note's file and line
     line: int = 0

@@ -75,3 +75,21 @@ def test_a_removed_worktrees_note_is_archived_before_its_cache_goes(ann, worktre
     ann.git("worktree", "remove", "--force", first.root)
     ann.ok("memory_team")
     assert ann.titles(status="archived") == ["Deploy day"]
+
+
+def test_an_edit_through_keepline_makes_a_file_that_was_written_by_hand_the_users_own(ann):
+    ann.write("mail.md", "# Mail relay\n\n> Port 25\n")
+    ann.share("Mail relay", "Port 587")
+    ann.git("clean", "-fd")
+    assert [ann.note("Mail relay")[name] for name in ("status", "summary")] == ["forgotten", "Port 587"]
+
+
+def test_an_archived_copy_leaves_its_title_free_for_the_users_own_notes(ann):
+    shared = ann.share("Deploy day", "Tuesdays")
+    ann.commit()
+    ann.ok("memory_forget", id=shared)
+    ann.git("checkout", ".")
+    own = ann.save("Deploy day", "Fridays")
+    for title in ("Other", "Deploy day"):
+        ann.ok("memory_update", id=own, title=title)
+    assert [ann.note(each)["summary"] for each in (shared, own)] == ["Tuesdays", "Fridays"]

@@ -1,5 +1,7 @@
 """A rule file imported as team notes."""
 
+from support import keepline
+
 RULES = "## Testing\nVitest runs the unit tests.\n\n## Ports\nThe mail relay of the shop listens on 2525.\n"
 
 
@@ -26,6 +28,15 @@ def test_colleagues_who_import_a_changed_file_in_turn_update_its_notes(ann, bob)
     assert take(bob, RULES.partition("## Ports")[0])["leftBehind"] == [bob.note("Ports")["id"]]
 
 
+def test_the_rule_file_can_be_deleted_once_it_is_imported(ann, bob):
+    take(ann, f"# AGENTS.md\n\n{RULES}")
+    ann.push()
+    bob.pull()
+    assert ("AGENTS.md" in bob.note("Ports")["body"], bob.note("Ports")["files"]) == (True, [])
+    bob.git("rm", "AGENTS.md")
+    assert (bob.note("Ports")["outdated"], keepline("check", cwd=bob.root).returncode) == (False, 0)
+
+
 def test_a_rule_file_outside_the_work_tree_is_not_named(ann, tmp_path):
     (file := tmp_path / "private-rules.md").write_text(RULES)
     ann.ok("memory_import", path=str(file), scope="team")
@@ -33,6 +44,7 @@ def test_a_rule_file_outside_the_work_tree_is_not_named(ann, tmp_path):
 
 
 def test_files_that_were_cleaned_away_are_imported_again(ann):
+    take(ann, RULES.replace("2525", "587"))
     take(ann)
     ann.git("clean", "-fd")
     assert (ann.titles(status="all"), take(ann)["imported"]) == ([], 2)

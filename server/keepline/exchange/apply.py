@@ -25,12 +25,10 @@ def note_for(context: Context, step: Step, scope: Scope, source: Source, ids: Ma
             return note
         note = note.claimed(name for name in LABELLED if getattr(note, name) not in ((), None))
     note = described(note)
-    if item.files or not given.anchors:
-        anchors = anchored(context, note, item.files).anchors
-        # A rule file that names itself may well be deleted once it is imported, and its notes still hold.
-        note = note._replace(anchors=tuple(each for each in anchors if not each.mentioned or each.path != item.file))
     if not step.before or not item.note.id:
         note = note._replace(source=source._replace(path=item.file, line=item.line))
+    if item.files or not given.anchors:
+        note = anchored(context, note, item.files)
     return stamped(note, step.stamp)
 
 

@@ -65,7 +65,9 @@ def anchored(context: Context, note: Note, files: tuple[str, ...]) -> Note:
     # A file's paths start at the work tree's root, wherever it is read from.
     specs = tuple(str(context.workspace.root / file) for file in files)
     found = anchors_of(context, note._replace(anchors=()), specs) if specs else anchors_of(context, note, None)
-    return note._replace(anchors=tuple(known.get(anchor.spec, anchor) for anchor in found))
+    # A rule file that names itself may well be deleted once it is imported, and its notes still hold.
+    kept = (anchor for anchor in found if not anchor.mentioned or anchor.path != note.source.path)
+    return note._replace(anchors=tuple(known.get(anchor.spec, anchor) for anchor in kept))
 
 
 def derived_of(note: Note) -> tuple[str, ...]:

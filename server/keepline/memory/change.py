@@ -118,6 +118,8 @@ class Change:
         """Another note that holds this one's title, in the same folder."""
         now = clock.now()
         for other in self.tables.notes.titled(note.title):
+            if other.file and self.store.scope != "team":  # an archived copy, whose title is the team's
+                continue
             clashes = other.status != "superseded" if among_archived else note.is_live_at(now) and other.is_live_at(now)
             if clashes and other.id != note.id and other.folder == note.folder:
                 return other

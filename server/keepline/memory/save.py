@@ -109,7 +109,10 @@ def _write(change: Change, draft: Draft, manner: Manner, folder: str, old: Note 
     """Store a draft that has passed its checks, in the place of `old`."""
     context, scope, now = change.context, change.tables.scope, clock.now()
     folder = folder if scope in IN_THE_TREE else ""
-    if before := same_title(change.tables, draft.title or "", folder):
+    before = same_title(change.tables, draft.title or "", folder)
+    if before and before.file and scope != "team":  # a team note's archived copy, whose id its file may still have
+        before = None
+    if before:
         # The deeper folder claims the user's note, so that its siblings then get notes of their own.
         folder = max(before.folder, folder, key=len) if scope == "workspace" else before.folder
         start = in_use(revived(before))._replace(folder=folder)

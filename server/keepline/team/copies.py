@@ -32,12 +32,12 @@ def keep_copies(context: Context, cache: Tables, notes: Sequence[Note]) -> None:
 
 def keep_own_words(context: Context, cache: Tables, gone: Iterable[Note]) -> None:
     """Of notes whose files went without us, as by `git clean`: keeps those with words of the user's that git lacks."""
-    if own := [note for note in gone if _is_own(note)]:
+    if own := [note for note in gone if _is_own(cache, note)]:
         since = max(int(min(note.created for note in own)) - _CLOCK_SLACK, 0)
         committed = last_commits(
             context.require_workspace().root, "--exclude=refs/stash", "--all", f"--max-age={since}"
         )
-        lost = [note for note in own if note.file not in committed or _was_reworded_in_private(cache, note)]
+        lost = [note for note in own if note.file not in committed or len(_before_sharing(cache, note)) > 1]
         keep_copies(context, cache, [note._replace(status="forgotten") for note in lost])
 
 
@@ -64,10 +64,11 @@ def drop_copies(change: Change, note_ids: Sequence[str]) -> None:
         change.afterwards.append(partial(erase, change.context, change.context.store(), note_ids, moved=True))
 
 
-def _is_own(note: Note) -> bool:
+def _is_own(cache: Tables, note: Note) -> bool:
     """What an import wrote is still in its source, and an archived copy would keep the next import from writing it."""
-    return note.source.how != "team" and (note.source.how != "import" or note.version > 1)
+    return note.source.how not in ("team", "import") or bool(_before_sharing(cache, note))
 
 
-def _was_reworded_in_private(cache: Tables, note: Note) -> bool:
-    return len({version.text for version in cache.notes.versions(note.id) if not version.file}) > 1
+def _before_sharing(cache: Tables, note: Note) -> set[str]:
+    """Each wording that it had as a private note. The last is the one that was shared."""
+    return {version.text for version in cache.notes.versions(note.id) if not version.file}

@@ -87,12 +87,13 @@ def stale_mentions(context: Context, notes: list[Note]) -> list[Problem]:
 
 
 def _missing_paths(context: Context, note: Note) -> dict[str, str]:
-    """Each from the root, with the word that may mean it. What `files` has is judged as an anchor."""
-    root, anchored = context.require_workspace().root, {anchor.path for anchor in note.anchors}
+    """Each from the root, with the word that may mean it. `files` is judged apart, and its rule file may go."""
+    root, source = context.require_workspace().root, note.source.path
+    spared = {source, posixpath.basename(source), *(anchor.path for anchor in note.anchors)}
     missing: dict[str, str] = {}
     for word in path_like_words(note.text):
         paths = {posixpath.normpath(posixpath.join(folder, word)) for folder in (note.folder, "")}
-        if not any(path in anchored or exists(root, path) for path in paths):
+        if not any(path in spared or exists(root, path) for path in paths):
             missing |= {path: word for path in paths if not (path.startswith("..") or PureWindowsPath(path).anchor)}
     return missing
 

@@ -77,6 +77,8 @@ def _planned(change: Change, note: Note) -> Edit | None:
         old = _present(change, before)
         note = _cleared(context, note, before)
         text = _rewritten(reading.text_of(old), before, note)
+        if note.text != before.text and note.source == before.source and note.source.how in ("team", "import"):
+            note = note._replace(source=note.source._replace(how="edit"))  # it holds words of the user's from here on
     elif (copy := change.archived_copy(note.id)) and copy.file_text and _is_free(change, copy.file):
         note = _cleared(context, note, copy)  # the undoing of a forget
         text = _rewritten(copy.file_text.replace("\r\n", "\n"), copy, note)
