@@ -29,7 +29,8 @@ class Shown(NamedTuple):
 
 def hit_lines(hits: Sequence[Shown], language: Language, budget: int = BUDGET) -> list[str]:
     """A line for every hit: first a title each, then whole facts for as many as fit, best hit first."""
-    lines: list[str] = []
+    if size(fullest := [next(_wordings(hit, language)) for hit in hits]) <= budget:
+        return fullest
     bare = (
         [_line(hit, language, width, with_reason=why) for hit in hits]
         for why in (True, False)

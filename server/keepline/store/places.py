@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from keepline.folders import open_private
@@ -23,6 +24,7 @@ def workspace_file(data_folder: Path, key: str) -> Path:
     return data_folder / "workspaces" / key / _STORE
 
 
+@lru_cache(maxsize=64)  # every call asks
 def team_folder(data_folder: Path, key: str) -> Path:
     return data_folder / "workspaces" / key / "team"
 

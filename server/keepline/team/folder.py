@@ -18,38 +18,31 @@ _READ_ME = frozenset(("README.md", "Readme.md", "readme.md"))  # a word to whoev
 
 Stamp = tuple[int, int, int]  # when its content and its inode last changed, and its size
 Listing = dict[str, Stamp]  # by path from the work tree's root
+_Statuses = dict[str, os.stat_result]  # by name
+_FOLDER_BIT = stat.S_IFDIR
 _stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
 def listing(root: Path) -> Listing:
     """The notes' files. A link, or a folder that can't be read, is listed too, and reading it says what is wrong."""
     found: Listing = {}
-    for name in (os.path.dirname(FOLDER), FOLDER):  # noqa: PTH120
-        try:
-            status = os.lstat(f"{root}/{name}")
-        except OSError:
-            return found
-        if not _is_folder(status):
-            return found if stat.S_ISREG(status.st_mode) else {name: _stamp_of(status)}
-    waiting, room = [FOLDER], _MAX_ENTRIES
-    while waiting:
-        folder = waiting.pop()
-        try:
-            with _entries(f"{root}/{folder}") as scan:
-                entries = list(islice(scan, room + 1))
-                if (room := room - len(entries)) < 0:
-                    raise too_many()
-                waiting += _add(entries, folder, found)
-        except OSError:
+    for folder, statuses in _walk(root):
+        if statuses is None:
             found[folder] = (0, 0, 0)
+        else:
+            found |= {f"{folder}/{name}": _stamp_of(each) for name, each in statuses.items() if _is_listed(name, each)}
     if len(found) > MAX_FILES:
         raise too_many()
     return found
 
 
-def summary_of(files: Listing) -> str:
-    """The same in every process, for as long as no file changes."""
-    return f"{zlib.crc32(os.fsencode('|'.join(files)))} {hash(tuple(files.values()))}"
+def summary(root: Path) -> str:
+    """The same in every process, for as long as nothing in the folder changes. It is quicker than a listing."""
+    parts = [FOLDER]  # never empty, which in a cache stands for unknown
+    for folder, statuses in _walk(root):
+        names = zlib.crc32(os.fsencode("/".join([folder, *(statuses or ())])))
+        parts.append(f"{names} {statuses is None or hash(tuple(map(_stamp_of, statuses.values())))}")
+    return " ".join(parts)
 
 
 def too_many() -> Refusal:
@@ -60,35 +53,54 @@ def too_many() -> Refusal:
     )
 
 
-@contextlib.contextmanager
-def _entries(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+def _walk(root: Path) -> Iterator[tuple[str, _Statuses | None]]:
+    """Each folder, with what it holds. With None, it is a link or can't be read."""
+    for name in (os.path.dirname(FOLDER), FOLDER):  # noqa: PTH120
+        try:
+            status = os.lstat(f"{root}/{name}")
+        except OSError:
+            return
+        if not _is_folder(status):
+            if not stat.S_ISREG(status.st_mode):
+                yield name, None
+            return
+    waiting, room = [FOLDER], _MAX_ENTRIES
+    while waiting:
+        folder = waiting.pop()
+        try:
+            statuses = _statuses(f"{root}/{folder}", room)
+        except OSError:
+            yield folder, None
+            continue
+        room -= len(statuses)
+        maybe_folders = [name for name, status in statuses.items() if status.st_mode & _FOLDER_BIT]
+        waiting += [f"{folder}/{name}" for name in maybe_folders if _is_folder(statuses[name])]
+        yield folder, statuses
+
+
+def _statuses(folder: str, most: int) -> _Statuses:
     """By descriptor where the system allows it, since each `stat` then has no path to walk."""
     with contextlib.ExitStack() as stack:
         place: str | int = folder
         if os.scandir in os.supports_fd:
             stack.callback(os.close, place := os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)))
-        yield stack.enter_context(os.scandir(place))
+        entries = list(islice(stack.enter_context(os.scandir(place)), most + 1))
+        if len(entries) > most:
+            raise too_many()
+        statuses = {}
+        for entry in entries:
+            if (name := entry.name)[0] != ".":  # editors keep their lock files so
+                try:
+                    statuses[name] = entry.stat(follow_symlinks=False)
+                except FileNotFoundError:
+                    continue
+        return statuses
 
 
-def _add(entries: list[os.DirEntry[str]], folder: str, found: Listing) -> list[str]:
-    """Returns the folders among them."""
-    folders, prefix = [], f"{folder}/"
-    for entry in entries:
-        name = entry.name
-        if name[0] == "." or name in _READ_ME:  # the first are editors' lock files
-            continue
-        try:
-            status = entry.stat(follow_symlinks=False)
-        except FileNotFoundError:
-            continue
-        if stat.S_ISREG(status.st_mode):
-            if name.endswith((".md", ".MD")):
-                found[prefix + name] = _stamp_of(status)
-        elif _is_folder(status):
-            folders.append(prefix + name)
-        else:
-            found[prefix + name] = _stamp_of(status)
-    return folders
+def _is_listed(name: str, status: os.stat_result) -> bool:
+    if name in _READ_ME:
+        return False
+    return name.endswith((".md", ".MD")) if stat.S_ISREG(status.st_mode) else not _is_folder(status)
 
 
 def _is_folder(status: os.stat_result) -> bool:

@@ -16,7 +16,7 @@ from keepline.store.tables import Tables
 from keepline.store.team_files import TeamFile
 from keepline.team import copies, reading
 from keepline.team.cache import SEEN
-from keepline.team.folder import Listing, Stamp, listing, summary_of
+from keepline.team.folder import Listing, Stamp, listing, summary
 from keepline.wording import Refusal, storable
 
 # Each batch is committed, so a hook that runs out of time leaves less for the next call.
@@ -29,25 +29,26 @@ def refresh(context: Context, store: Store) -> None:
     if store.path:
         backups.discard_broken(store.path)  # a damaged cache holds nothing that the files don't
     quiet = context.without_team()._replace(listeners=())
+    root = context.require_workspace().root
     done: set[str] = set()
     is_last = False
     while not is_last:
         with quiet.change(store) as change:
             # Under the lock, so that no other process's note is taken for one whose file has gone.
-            files = listing(context.require_workspace().root)
+            seen, files = summary(root), listing(root)  # in this order, so that a change between them is seen later
             known = change.tables.team_files.all()
             stale = [name for name in files if name not in done and _is_stale(known.get(storable(name)), files[name])]
             for name in sorted(stale, key=lambda name: (len(name), name))[:_BATCH]:
                 _read(change, files, name)
                 done.add(name)
             if is_last := len(stale) <= _BATCH:
-                _finish(change, files)
+                _finish(change, files, seen)
             copies.drop_copies(change, _returned(change))
         for listener in context.listeners if store.path and (change.notes or change.removed) else ():
             change.context = context
             listener(change)
     if store.path:
-        record_place(store.path, context.require_workspace().root, {})
+        record_place(store.path, root, {})
         copies.close_removed_worktrees(quiet)
 
 
@@ -132,7 +133,7 @@ def _store(change: Change, note: Note, changed_at: float) -> None:
     change.put(note)
 
 
-def _finish(change: Change, files: Listing) -> None:
+def _finish(change: Change, files: Listing, seen: str) -> None:
     tables, present = change.tables, set(map(storable, files))
     for file in tables.team_files.all().values():
         if file.name not in present:
@@ -148,7 +149,7 @@ def _finish(change: Change, files: Listing) -> None:
         change.remove(note.id)
     known = tables.team_files.all()
     is_settled = not any(_is_stale(known.get(storable(name)), stamp) for name, stamp in files.items())
-    tables.meta.set(SEEN, summary_of(files) if is_settled else "")
+    tables.meta.set(SEEN, seen if is_settled else "")
 
 
 def _returned(change: Change) -> list[str]:

@@ -42,7 +42,7 @@ def for_sharing(context: Context, *, insisted: bool) -> Context:
 
 
 def is_trusted(context: Context) -> bool:
-    return context.workspace is not None and os.path.exists(_folder(context) / _TRUSTED)  # noqa: PTH110 - never raises
+    return context.workspace is not None and os.path.exists(f"{_folder(context)}/{_TRUSTED}")  # noqa: PTH110 - never raises
 
 
 def is_declined(context: Context) -> bool:
