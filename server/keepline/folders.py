@@ -39,6 +39,13 @@ def open_private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+def changed_at(path: str | Path) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns  # noqa: PTH116 - on every call's path
+    except OSError:
+        return None
+
+
 def _folder(kind: str) -> Path:
     if home := os.environ.get("KEEPLINE_HOME"):
         return Path(home).expanduser().absolute()

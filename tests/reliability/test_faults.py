@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from keepline.store.connection import connect, patiently
 from support import KEEPLINE, bound_by_permissions
 
 NOTE = {"title": "Second", "summary": "Written under a fault", "body": "words " * 600}
@@ -68,6 +69,23 @@ def test_a_lock_held_too_long(store_file, memory, monkeypatch):
         refused = memory.call("memory_keep", suggestionId=suggestion_id)
     assert (refused["code"], "locked" in refused["row"]) == ("storage", True)
     assert memory.ok("memory_keep", suggestionId=suggestion_id)["outcome"] == "created"
+
+
+def test_a_writer_waits_its_turn_while_others_commit(store_file, monkeypatch):
+    monkeypatch.setattr("keepline.store.connection.LOCK_WAIT_SECONDS", 0.01)
+    with contextlib.closing(connect(store_file)) as ours, contextlib.closing(connect(store_file)) as others:
+        others.execute("PRAGMA locking_mode = EXCLUSIVE")  # so that we lose every race
+        turns = [1, 2, 3, 4]
+
+        def try_again():
+            if turns:
+                others.execute("INSERT INTO meta VALUES (?, '')", (f"turn {turns.pop()}",))
+            else:
+                others.close()
+            ours.execute("BEGIN IMMEDIATE")
+
+        patiently(try_again, file=store_file)
+        assert ours.in_transaction and not turns
 
 
 def test_a_call_that_waits_holds_up_no_other(store_file, start_server, project):

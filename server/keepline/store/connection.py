@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from keepline.folders import make_private, open_private
+from keepline.folders import changed_at, make_private, open_private
 from keepline.store.reader import DamagedRecord
 from keepline.wording import Refusal
 
 LOCK_WAIT_SECONDS = 8.0
+_LONGEST_WAIT_SECONDS = 60.0
 BUSY_MILLISECONDS = 50
 Outcome = TypeVar("Outcome")
 STORAGE_ERRORS = (sqlite3.Error, DamagedRecord, OSError)
@@ -66,14 +67,25 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return connection
 
 
-def patiently(step: Callable[..., Outcome], *arguments: object, patience: float | None = None) -> Outcome:
-    """Retry while the file is locked. SQLite's own wait backs off so far that busy writers would starve us."""
-    deadline = min(time.monotonic() + (patience or LOCK_WAIT_SECONDS), getattr(_this_thread, "deadline", math.inf))
+def patiently(
+    step: Callable[..., Outcome], *arguments: object, patience: float | None = None, file: Path | None = None
+) -> Outcome:
+    """Retry while the file is locked. SQLite's own wait backs off so far that busy writers would starve us.
+
+    The lock has no queue, so one writer of many can be unlucky. While `file` keeps changing, the lock is not stuck.
+    """
+    since, changed = time.monotonic(), None
+    last_moment = min(since + (patience or math.inf), getattr(_this_thread, "deadline", math.inf))
     while True:
         try:
             return step(*arguments)
         except sqlite3.OperationalError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if _code(error) != sqlite3.SQLITE_BUSY:
+                raise
+            if file and changed != (changed := changed_at(file)):
+                since = time.monotonic()
+                last_moment = min(last_moment, since + _LONGEST_WAIT_SECONDS)
+            if time.monotonic() > min(since + LOCK_WAIT_SECONDS, last_moment):
                 raise
             time.sleep(0.001)
 

@@ -130,10 +130,9 @@ class Store:
     def _begin(self, tables: Tables, begin: str, patience: float | None = None) -> Tables:
         """The version is read under every lock, since another process may have migrated the file meanwhile."""
         connection = tables.connection
-        patiently(
-            _begin_alone if begin == _BEGIN_ALONE else sqlite3.Connection.execute, connection, begin, patience=patience
-        )
-        version = patiently(schema.stored_version, connection)
+        step = _begin_alone if begin == _BEGIN_ALONE else sqlite3.Connection.execute
+        patiently(step, connection, begin, patience=patience, file=self.path)
+        version = patiently(schema.stored_version, connection, file=self.path)
         if version == schema.current_version():
             return tables
         if version > schema.current_version():

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from keepline.folders import changed_at
 from keepline.maybe import Maybe
 from keepline.wording import Phrase
 from keepline.workspace.git import Head, Repository, find_repository, home_folder, read_small, resolved
@@ -47,7 +48,7 @@ class Workspace(NamedTuple):
         return self.repository.head() if self.repository else Head()
 
     def stamp(self) -> list[int | None]:
-        return list(map(_changed_at, self.witnesses))
+        return list(map(changed_at, self.witnesses))
 
 
 class _Marker(NamedTuple):
@@ -239,11 +240,4 @@ def _read_marker(git_folder: Path) -> _Marker | None:
         # The key becomes a folder's name.
         return marker if marker.key.isascii() and marker.key.isalnum() and isinstance(marker.place, str) else None
     except (ValueError, TypeError, AttributeError):
-        return None
-
-
-def _changed_at(path: str) -> int | None:
-    try:
-        return os.stat(path).st_mtime_ns  # noqa: PTH116 - on every call's path
-    except OSError:
         return None
