@@ -133,6 +133,15 @@ def test_a_note_removed_from_one_file_is_reported_and_not_written_back(people, f
     assert other.push(form)["leftOut"] == []
 
 
+def test_another_export_under_the_same_name_removes_nothing(people):
+    a, b, _ = people
+    a.memory.save("Other")
+    b.memory.save("Theirs")
+    a.push("csv")
+    b.push("csv")
+    assert (a.pull("csv")["leftBehind"], a.push("csv")["exported"]) == ([], 3)
+
+
 def test_a_note_that_was_restored_here_stays_in_ones_own_table(people, travel):
     a, _, _ = people
     a.memory.ok("memory_forget", id=(note_id := a.note["id"]))

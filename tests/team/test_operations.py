@@ -77,8 +77,9 @@ def test_a_save_that_names_no_scope_never_changes_a_file(ann):
 
 
 def test_keep_replaces_history_and_a_buffer_write_the_file(ann):
-    suggestion = ann.ok("memory_suggest", title="Deploy day", summary="Tuesdays", scope="team")["suggestionId"]
-    old = ann.ok("memory_keep", suggestionId=suggestion)
+    suggested = ann.ok("memory_suggest", title="Deploy day", summary="Tuesdays", scope="team")
+    assert "for the team" in suggested["row"] and "Tuesdays (team)" in keepline("pending", cwd=ann.root).stdout
+    old = ann.ok("memory_keep", suggestionId=suggested["suggestionId"])
     new = ann.share("Release day", "Thursdays", replaces=old["id"])
     assert (ann.team(), (ann.root / old["file"]).exists()) == (["Release day"], False)
     opened = ann.ok("memory_get", id=new)["markdown"]
@@ -217,7 +218,7 @@ def test_every_way_of_sharing_says_that_git_ignores_the_file(ann):
         return {"git ignores" in ann.ok(name, **arguments)["row"] for name, arguments in calls}
 
     (ann.root / ".gitignore").write_text(".*\n")
-    assert warned("Alpha") == {True}
+    assert warned("Alpha") == {True} and ann.ok("memory_share", id="Alpha")["ignored"]
     (ann.root / ".gitignore").write_text(".*\n!.keepline\n")
     assert warned("Bravo") == {False}
 

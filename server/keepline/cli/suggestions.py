@@ -45,7 +45,8 @@ def _decide(session: Session, operation: str) -> int:
 def _drafts(result: Result) -> str:
     lines = []
     for draft in result["suggestions"]:
-        lines.append(f"{draft['suggestionId']}  {one_line(draft['title'])} | {one_line(draft['summary'])}")
+        mark = " (team)" * (draft["scope"] == "team")
+        lines.append(f"{draft['suggestionId']}  {one_line(draft['title'])} | {one_line(draft['summary'])}{mark}")
         lines += [f"    {one_line(line)}" for line in draft["body"].splitlines()]
     return "\n".join(lines)
 

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from keepline.describe.headlines import warns
 from keepline.exchange.items import Item
+from keepline.memory.references import in_line
 from keepline.model import MAX_TITLE, SEARCHABLE, Note
 from keepline.text.prose import joined
 from keepline.titles import title_key
@@ -81,7 +82,7 @@ class FreeTitles:
             # An export may hold archived notes, and notes of other folders, that share a title.
             live = [other for other in others if other.status in SEARCHABLE and other.folder == note.folder]
             return not live or note.status not in SEARCHABLE
-        return not any(_are_related(other.folder, note.folder) for other in others)
+        return not any(in_line(other.folder, note.folder) for other in others)
 
 
 def _with_a_gap(title: str, other: str) -> str:
@@ -89,8 +90,3 @@ def _with_a_gap(title: str, other: str) -> str:
     shared = next((place for place, pair in enumerate(zip(title, other, strict=False)) if pair[0] != pair[1]), 0)
     start, end = title.rfind(" ", 0, _BEFORE_A_GAP + 1), title.rfind(" ", 0, shared)
     return f"{title[:start]}…{title[end:]}" if 0 < start < end and not warns(title[start : end + 1]) else ""
-
-
-def _are_related(folder: str, other: str) -> bool:
-    """Whether one holds the other, so that a title means the same note in both."""
-    return PurePosixPath(folder).is_relative_to(other) or PurePosixPath(other).is_relative_to(folder)

@@ -123,6 +123,9 @@ def _with_sightings(before: _Ledger, tables: Tables, items: Sequence[Item], path
         for note in tables.notes.each(SEARCHABLE):
             if note.source.path.endswith(f"-{note.id}.md"):
                 ledger.setdefault(str(PurePosixPath(note.source.path).parent), {})[note.id] = 0
+    for file in {item.file for item in items} & before.keys():
+        if len(before[file]) > 1 and not any(item.note.id in before[file] for item in items):
+            del ledger[file]  # another export has been given its name
     for item in items:
         if item.file.endswith(_WITHOUT_A_LOG) or item.note.id in ledger.get(item.file, ()):
             is_alone = item.file.endswith(f"-{item.note.id}.md")

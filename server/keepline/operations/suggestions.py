@@ -15,6 +15,8 @@ _SUGGESTION_ID = Field("suggestionId", text, required=True)
 def suggestion_row(draft: Draft) -> Phrase:
     title = shown(draft.title or "")
     outcome = Phrase(f'worth keeping: "{title}"', f"可记「{title}」")
+    if draft.scope == "team":
+        outcome = with_remark(outcome, "for the team", "团队共享")
     if not has_always(draft.when):
         return outcome
     where = Phrase(" of every project", "每个项目的") if draft.scope == "global" else Phrase("", "")

@@ -38,7 +38,8 @@ def share(context: Context, arguments: Arguments) -> Reply:
         words = ("already shared", "已共享过") if note.scope == "team" else ("shared", "已共享")
         note = note if note.scope == "team" else edit.update(context, note.id, Draft(scope="team"))[0]
         content = reading.text_of(reading.bytes_of(context, note.file))
-    return Reply(noting_ignored(context, _file_row(words, note), note.file), _shared(note, note.file, content))
+    outcome = noting_ignored(context, plain := _file_row(words, note), note.file)
+    return Reply(outcome, _shared(note, note.file, content) | {"ignored": outcome != plain})
 
 
 def team(context: Context, arguments: Arguments) -> Reply:

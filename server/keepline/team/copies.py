@@ -18,7 +18,7 @@ from keepline.wording import Refusal
 _CLOCK_SLACK = 86_400
 
 
-def keep_copies(context: Context, cache: Tables, notes: Sequence[Note]) -> None:
+def keep_copies(context: Context, cache: Tables, notes: Sequence[Note], action: str | None = None) -> None:
     if not notes:
         return
     with context.change("workspace") as own:
@@ -27,7 +27,7 @@ def keep_copies(context: Context, cache: Tables, notes: Sequence[Note]) -> None:
                 continue  # it has been unshared
             for version in cache.notes.versions(note.id):
                 own.tables.notes.add_version(version)
-            own.put(note._replace(scope="workspace"))
+            own.put(note._replace(scope="workspace"), action)
 
 
 def keep_own_words(context: Context, cache: Tables, gone: Iterable[Note]) -> None:
@@ -38,7 +38,7 @@ def keep_own_words(context: Context, cache: Tables, gone: Iterable[Note]) -> Non
             context.require_workspace().root, "--exclude=refs/stash", "--all", f"--max-age={since}"
         )
         lost = [note for note in own if note.file not in committed or len(_before_sharing(cache, note)) > 1]
-        keep_copies(context, cache, [note._replace(status="forgotten") for note in lost])
+        keep_copies(context, cache, [note._replace(status="forgotten") for note in lost], "archived")
 
 
 def close_removed_worktrees(context: Context) -> None:

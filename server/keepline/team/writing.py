@@ -60,36 +60,48 @@ def first_text(context: Context, note: Note, shared_before: Note | None = None) 
     """A note that enters the team, with the name of its file, and what that file will hold."""
     note = _cleared(context, as_placed(context, note).claimed(["title", "summary"]), shared_before)
     note = note._replace(file=f"{FOLDER}/{markdown.file_name(note)}")
-    return note, markdown.write(_as_written(note), markdown.SHARED)
+    return note, _fresh_text(note)
 
 
 def _planned(change: Change, note: Note) -> Edit | None:
-    context, before = change.context, change.before[note.id]
+    before = change.before[note.id]
     if note.status in _ARCHIVED:
         old = _present(change, before) if before else b""
         return Edit(note._replace(file_text=_with_line_ends_of(old, reading.text_of(old))), old, b"")
+    if before and _fresh_text(before) == _fresh_text(note):
+        return None  # a pin, a link or a label, which are this user's alone
     if not before or note.title != before.title:
         _require_free_title(change, note.title)
-    old = b""
-    if before:
-        if markdown.write(_as_written(before), markdown.SHARED) == markdown.write(_as_written(note), markdown.SHARED):
-            return None  # a pin, a link or a label, which are this user's alone
-        old = _present(change, before)
-        note = _cleared(context, note, before)
-        text = _rewritten(reading.text_of(old), before, note)
-        if note.text != before.text and note.source == before.source and note.source.how in ("team", "import"):
-            note = note._replace(source=note.source._replace(how="edit"))  # it holds words of the user's from here on
-    elif (copy := change.archived_copy(note.id)) and copy.file_text and _is_free(change, copy.file):
-        note = _cleared(context, note, copy)  # the undoing of a forget
-        text = _rewritten(copy.file_text.replace("\r\n", "\n"), copy, note)
-    else:
-        note, text = first_text(context, note, copy)
-        if not _is_free(change, note.file):
-            raise Refusal("conflict", f"{note.file} is in the way; rename it", f"{note.file} 已存在，请先重命名")
-    if "summary" in (read := reading.note_in(context, text)).derived:  # this also refuses what no colleague could read
+    old = _present(change, before) if before else b""
+    note, text = _edited(change.context, before, note, old) if before else _arriving(change, note)
+    read = reading.note_in(change.context, text)  # this also refuses what no colleague could read
+    if "summary" in read.derived:
         note = note._replace(summary=read.summary)
     new = _with_line_ends_of(old or note.file_text.encode(), text).encode()
     return None if new == old else Edit(note._replace(file_text=""), old, new)
+
+
+def _edited(context: Context, before: Note, note: Note, file: bytes) -> tuple[Note, str]:
+    note = _cleared(context, note, before)
+    if note.text != before.text and note.source == before.source and note.source.how in ("team", "import"):
+        note = note._replace(source=note.source._replace(how="edit"))  # it holds words of the user's from here on
+    return note, _rewritten(reading.text_of(file), before, note)
+
+
+def _arriving(change: Change, note: Note) -> tuple[Note, str]:
+    """A note that was forgotten gets its own file back, comments and all."""
+    copy = change.archived_copy(note.id)
+    if copy and copy.file_text and _is_free(change, copy.file):
+        note = _cleared(change.context, note, copy)
+        return note, _rewritten(copy.file_text.replace("\r\n", "\n"), copy, note)
+    note, text = first_text(change.context, note, copy)
+    if not _is_free(change, note.file):
+        raise Refusal("conflict", f"{note.file} is in the way; rename it", f"{note.file} 已存在，请先重命名")
+    return note, text
+
+
+def _fresh_text(note: Note) -> str:
+    return markdown.write(_as_written(note), markdown.SHARED)
 
 
 def _with_line_ends_of(file: bytes, text: str) -> str:
@@ -116,7 +128,7 @@ def _present(change: Change, note: Note) -> bytes:
 def _require_free_title(change: Change, title: str) -> None:
     """A file that is left out, as in a merge conflict, has no note in the cache, and will have again."""
     for file in change.tables.team_files.left_out():
-        headings = re.findall(r"(?m)^#+ +(.*)", reading.loose_text(change.context, file.name))
+        headings = re.findall(r"(?m)^# +(.*)", reading.loose_text(change.context, file.name))
         if title_key(title) in map(title_key, headings):
             raise Refusal(
                 "conflict",

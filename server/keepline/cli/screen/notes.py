@@ -84,7 +84,8 @@ def show_versions(session: Session, result: Result) -> int:
 def show_suggestions(session: Session, result: Result) -> int:
     page = Page(session).add_row(result["row"])
     for draft in result["suggestions"]:
-        page.add().add(joined([text(draft["suggestionId"], "id"), text(draft["title"], "title")]))
+        shared = text(page.say("for the team", "团队共享") * (draft["scope"] == "team"), "warning")
+        page.add().add(joined([text(draft["suggestionId"], "id"), text(draft["title"], "title"), shared]))
         page.add(_coloured(text(draft["summary"])))
         if draft["body"]:
             add_body(page, draft["body"])
