@@ -57,6 +57,13 @@ def test_any_cue_that_fired_in_vain_can_be_dropped(memory, brought):
     assert memory.call("memory_drop_cue", id=memory.save("Other"), cue="quokka")["code"] == "not_found"
 
 
+def test_a_recall_is_still_listed_once_its_note_is_shared(memory):
+    note_id = memory.save("Package manager", when=["npm install"])
+    memory.ok("memory_recall", command="npm i")
+    memory.ok("memory_share", id=note_id)
+    assert [(each["id"], each["cue"]) for each in memory.ok("memory_recalled")["recalls"]] == [(note_id, "npm install")]
+
+
 def test_erasure_leaves_no_cue_behind(memory, home):
     note_id = memory.save("Rule", when=["quokka deploy", "wombat/**"])
     memory.ok("memory_recall", chat="c", command="quokka deploy")

@@ -31,22 +31,18 @@ def hashed(cue: str) -> str:
 
 def recalls(context: Context, limit: int) -> list[Recall]:
     """Newest first."""
-    found: list[tuple[Event, Note]] = []
-    for store in context.stores():
-        context.settle(store)
+    events = sorted(_events(context, limit), key=lambda event: -event.time)
+    notes: dict[str, Note] = {}
+    for store in context.stores():  # a note that was shared or moved has left the store that logged it
         with store.read() as tables:
-            pairs = [(event, tables.notes.get(event.subject)) for event in tables.events.recalls(limit)]
-        found += [(event, note) for event, note in pairs if note]
-    found.sort(key=lambda pair: -pair[0].time)
+            wanted = {event.subject for event in events} - notes.keys()
+            notes |= {note.id: note for note in map(tables.notes.get, wanted) if note}
+    found = [(event, notes[event.subject]) for event in events if event.subject in notes]
     return [Recall(event, note, cue_of(event, note)) for event, note in found[:limit]]
 
 
 def lately(context: Context) -> Cost:
-    events: list[Event] = []
-    for store in context.stores():
-        context.settle(store)
-        with store.read() as tables:
-            events += [event for event in tables.events.recalls(-1) if clock.now() - event.time < _DAYS * clock.DAY]
+    events = [event for event in _events(context, -1) if clock.now() - event.time < _DAYS * clock.DAY]
     notes, held = {event.subject for event in events}, sum(event.action == "held" for event in events)
     return Cost(_DAYS, len(events), len(notes), held, sum(event.chars for event in events))
 
@@ -60,3 +56,12 @@ def cue_of(event: Event, note: Note) -> str | None:
             return cue
     words = {hashed(word): word for word in words_of(note).values()}
     return SHARED_WORDS.join(words[part] for part in event.cue.split() if part in words) or None
+
+
+def _events(context: Context, limit: int) -> list[Event]:
+    events: list[Event] = []
+    for store in context.stores():
+        context.settle(store)
+        with store.read() as tables:
+            events += tables.events.recalls(limit)
+    return events
