@@ -70,6 +70,7 @@ def test_every_example_parses(name):
         ("save OnlyATitle --tags x", "--tag"),
         ("list --status forgoten", "forgotten"),
         ("todo ad x", "add"),
+        ("setup cluade", "claude-code"),
     ],
 )
 def test_a_slip_gets_a_suggestion(run, typed, meant):

@@ -63,7 +63,7 @@ def erase(session: Session) -> int:
             found = session.fetch("memory_get", {"id": options.id, "prefix": False})
             options.id = found["note"]["id"]  # the one that was shown, whatever takes its title meanwhile
             print(found["row"])
-            what = session.say("this note, with its history and backups", "这条笔记及其历史和备份")
+            what = session.say("this note, its history and its backups", "这条笔记及其历史和备份")
         if not session.confirm(f"Erase {what} for good?", f"彻底删除{what}？"):
             return 1
     arguments = {"id": options.id, "scope": options.scope} if options.id else {"all": True, "scope": scope}

@@ -57,4 +57,6 @@ def _nearest(typed: str, names: Iterable[str]) -> list[str]:
     spelt = {name.lstrip("-"): name for name in reversed(list(names))}
     word = typed.lstrip("-").lower()
     started = sorted(name for name in spelt if len(word) > 1 and name.startswith(word))
+    # People say "claude" for claude-code, so a name's first word stands for it too.
+    spelt = {short.partition("-")[0]: name for short, name in spelt.items()} | spelt
     return [spelt[name] for name in started or difflib.get_close_matches(word, spelt, n=1, cutoff=0.65)]

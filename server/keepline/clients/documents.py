@@ -20,7 +20,7 @@ Keys = tuple[str | int, ...]
 
 
 def malformed(path: Path, cause: str) -> Refusal:
-    return Refusal("invalid", f"{path} can't be read ({cause}); mend it first", f"无法解析 {path}（{cause}），请先修正")
+    return Refusal("invalid", f"{path} can't be read ({cause}); fix it first", f"无法解析 {path}（{cause}），请先修正")
 
 
 class Document(ABC):

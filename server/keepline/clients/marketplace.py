@@ -235,7 +235,11 @@ class Codex(MarketplaceAssistant):
             if self.settings.get("features", "memories")
             else []
         )
-        return [self.trust_advice] * hooks + memory
+        required = Phrase(
+            "Before you ever remove Keepline, run `keepline setup codex --uninstall`: Codex opens no chat without it.",
+            "卸载 Keepline 之前，请先运行 `keepline setup codex --uninstall`，否则 Codex 将无法开始对话。",
+        )
+        return [self.trust_advice] * hooks + memory + [required] * ("required" in self.server_options())
 
 
 class CopilotCli(MarketplaceAssistant):
