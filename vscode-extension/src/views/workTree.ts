@@ -1,3 +1,4 @@
+import { watch, type FSWatcher } from "node:fs";
 import * as vscode from "vscode";
 
 const TEAM_FOLDER = /\/\.keepline(\/|$)/;
@@ -11,44 +12,36 @@ export class WorkTree implements vscode.Disposable {
   private readonly codeChanged = new vscode.EventEmitter<void>();
   readonly onDidChangeTeam = this.teamChanged.event;
   readonly onDidChangeCode = this.codeChanged.event;
-  /** The editor already watches the open folders, so this one only listens. */
-  private readonly openFolders = this.watch("**/*");
-  private readonly teamFolders = new Map<string, vscode.Disposable>();
+  /** The editor already watches the open folders, so this only listens. */
+  private readonly watcher = vscode.workspace.createFileSystemWatcher("**/*");
+  private teamFolders = new Map<string, FSWatcher | undefined>();
   private readonly timers = new Map<unknown, NodeJS.Timeout>();
 
-  /** The editor's own watch misses a folder that was made along with its parent, and one above the open folder. */
-  watchTeam(folders: string[]): void {
-    for (const [folder, watcher] of this.teamFolders) {
-      if (folders.includes(folder)) continue;
-      watcher.dispose();
-      this.teamFolders.delete(folder);
-    }
-    for (const folder of folders) {
-      if (this.teamFolders.has(folder)) continue;
-      this.teamFolders.set(folder, this.watch(new vscode.RelativePattern(vscode.Uri.parse(folder), "*")));
-      // For what was written before the watch began.
-      this.soon(this.teamChanged);
-    }
-  }
-
-  dispose(): void {
-    for (const timer of this.timers.values()) clearTimeout(timer);
-    vscode.Disposable.from(
-      this.openFolders,
-      ...this.teamFolders.values(),
-      this.teamChanged,
-      this.codeChanged,
-    ).dispose();
-  }
-
-  private watch(pattern: vscode.GlobPattern): vscode.Disposable {
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+  constructor() {
     const notice = ({ path }: vscode.Uri) => {
       if (TEAM_FOLDER.test(path)) this.soon(this.teamChanged);
       else if (this.anchored.some((file) => isOrHolds(path, file))) this.soon(this.codeChanged);
     };
-    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(notice);
-    return watcher;
+    for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) event(notice);
+  }
+
+  /**
+   * The editor misses a folder above the open one, and on Linux one that came along with its parent. It ignores a
+   * request to watch the latter, which it believes that it does. Each call starts afresh: a folder may have been replaced.
+   */
+  watchTeam(folders: string[]): void {
+    const before = this.teamFolders;
+    const changed = () => this.soon(this.teamChanged);
+    this.teamFolders = new Map([...new Set(folders)].map((folder) => [folder, watchFolder(folder, changed)]));
+    for (const watcher of before.values()) watcher?.close();
+    // For what was written before the watch began.
+    if (folders.some((folder) => !before.has(folder))) changed();
+  }
+
+  dispose(): void {
+    this.watchTeam([]);
+    for (const timer of this.timers.values()) clearTimeout(timer);
+    vscode.Disposable.from(this.watcher, this.teamChanged, this.codeChanged).dispose();
   }
 
   /** A pull changes many files at once. */
@@ -56,6 +49,16 @@ export class WorkTree implements vscode.Disposable {
     clearTimeout(this.timers.get(changed));
     const timer = setTimeout(() => changed.fire(), SETTLE_MS);
     this.timers.set(changed, timer);
+  }
+}
+
+/** Without a watch, changes still show when the window gains focus. On Windows, one would lock the folder's parents. */
+function watchFolder(uri: string, listener: () => void): FSWatcher | undefined {
+  if (process.platform === "win32") return undefined;
+  try {
+    return watch(vscode.Uri.parse(uri).fsPath, listener).on("error", listener);
+  } catch {
+    return undefined; // it has gone, or the system has no watches left
   }
 }
 
