@@ -223,7 +223,10 @@ interface Operations {
   memory_recalled: [{ limit: number }, { recalls: Recall[] }];
   memory_drop_cue: [Id & { cue: string }, object];
   memory_team: [{ trust?: boolean }, Team];
-  memory_share: [Id & { scope?: Scope; dryRun?: boolean; insist?: boolean }, { file: string; content: string }];
+  memory_share: [
+    Id & { scope?: Scope; dryRun?: boolean; insist?: boolean },
+    { file: string; content: string; ignored?: boolean },
+  ];
   memory_list: [
     { status?: Status | "archived" | "all"; scope?: Scope | "all"; limit: number },
     { notes: Note[]; total: number },

@@ -55,3 +55,12 @@ t.equal({ team_files(), t.titles({ scope = 'all' }) }, { {}, { 'On call' } })
 vim.cmd('Keepline undo')
 t.told('restored "Migrations"')
 t.equal(t.titles({ scope = 'all', status = 'all' }), { 'Migrations', 'On call' })
+
+-- This warning ends the row, which must then not be clipped to the screen.
+vim.fn.system({ 'git', 'init', '--quiet' })
+vim.fn.writefile({ '.keepline' }, '.gitignore')
+t.call('memory_write', { title = 'Backups', summary = 'Nightly, kept for a month' })
+vim.cmd('Keepline share Backups')
+t.showing('# Backups')
+vim.cmd.normal('y')
+t.told('until .gitignore lets them in')

@@ -51,14 +51,14 @@ export async function share(app: App, target: Target): Promise<void> {
 
   if ((await app.ask("memory_get", target))?.note.file) return inform(trial.row);
 
-  const { file, content } = trial;
+  const { file, content, ignored } = trial;
   const fits = content.length <= LONGEST_IN_DIALOG;
   if (!fits) await app.reports.show(path.basename(file), content, target);
   const readers = t(
     "Whoever has the repository can read it once you commit it.",
     "提交后，能访问此仓库的人都可以看到。",
   );
-  const detail = `${fits ? content.trim() : t("Its text is open in the editor.", "其内容已在编辑器中打开。")}\n\n${readers}`;
+  const detail = `${fits ? content.trim() : t("Its text is open in the editor.", "其内容已在编辑器中打开。")}\n\n${ignored ? trial.row : readers}`;
   const question = app.folders.label(t(`Write ${file}?`, `写入 ${file}？`), target.workspace);
   if (await confirm(question, detail, t("Share", "共享"))) await app.act("memory_share", { ...target, insist });
 }

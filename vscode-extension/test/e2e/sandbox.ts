@@ -48,7 +48,7 @@ export class Sandbox {
     this.script({});
     fs.mkdirSync(this.path("bin"));
     fs.symlinkSync(process.execPath, this.path("bin/node"));
-    for (const name of SHELL_BASICS) fs.symlinkSync(which(name), this.path(`bin/${name}`));
+    for (const name of SHELL_BASICS) this.install(name);
     this.write("user/User/settings.json", JSON.stringify(SETTINGS));
   }
 
@@ -130,6 +130,11 @@ export class Sandbox {
       await once(this.process, "exit");
     }
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** Puts one of this machine's programs on the editor's PATH. */
+  install(name: string): void {
+    fs.symlinkSync(which(name), this.path(`bin/${name}`));
   }
 
   /** The interpreter behind any virtual environment, so that only what was packaged can be imported. */

@@ -34,7 +34,9 @@ local function share(invocation)
   if ui.approve(question, planned.content, objection and '!' or 'y') then
     local undo = { 'memory_share', { id = note.id, scope = note.scope == 'global' and 'global' or 'workspace' } }
     local result = invocation:fetch('memory_share', { id = note.id, insist = objection })
-    if result then
+    if result and result.ignored then
+      ui.warn(result.row .. invocation:offer_undo(unpack(undo)))
+    elseif result then
       -- The row ends with the file's name, which was just on screen and is not worth a prompt for Enter.
       ui.whisper(result.row, invocation:offer_undo(unpack(undo)))
     end

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { until } from "../until";
 import { sandbox, suite } from "./window";
 
@@ -10,12 +11,13 @@ suite.subject("team", () => {
   suite.step(
     "notes that arrive are offered once, naming those for every chat, and can be read first",
     async (window) => {
-      mkdirSync(sandbox.path(NOTES), { recursive: true });
+      // Both at once, and in a folder that the editor's own watcher doesn't go into.
       sandbox.write(
-        `${NOTES}/tone.md`,
+        "pulled/notes/tone.md",
         "---\nwhen: [always]\n---\n\n# Tone of copy\n\nProduct copy is in British English.\n",
       );
-      sandbox.write(`${NOTES}/tax.md`, "# Tax rounding\n\nTax is rounded for each invoice line.\n");
+      sandbox.write("pulled/notes/tax.md", "# Tax rounding\n\nTax is rounded for each invoice line.\n");
+      renameSync(sandbox.path("pulled"), sandbox.path("shop/.keepline"));
       await window.row("2 team notes not trusted yet").waitFor();
       assert.equal(
         await window
@@ -77,5 +79,30 @@ suite.subject("team", () => {
     await window.run("notifications.showList");
     assert.equal(await window.toast("team note?").count(), 0);
     rmSync(sandbox.path("shop/.keepline"), { recursive: true });
+  });
+
+  suite.step("notes above the open folder are followed too", async (window) => {
+    const write = (name: string) => sandbox.write(`mono/.keepline/notes/${name}.md`, `# ${name}\n\nA fact.\n`);
+    write("Alpha");
+    sandbox.write("mono/web/page.html", "<p>\n");
+    execFileSync("git", ["init", "--quiet", sandbox.path("mono")]);
+    await window.errand({ thirdFolder: sandbox.path("mono/web") });
+    await window.openFile("page.html");
+    await window.notification(/web · .*1 team note/);
+    write("Bravo");
+    await window.row("2 team notes not trusted yet").waitFor();
+  });
+
+  suite.step("sharing warns when git would ignore the file", async (window) => {
+    sandbox.write("mono/.gitignore", ".keepline\n");
+    sandbox.install("git");
+    await window.command("Keepline: Trust Team Notes");
+    await window.row("Bravo").waitFor();
+    await window.invokeTool("keepline_memory_save", { title: "Backups", summary: "nightly, kept for a month" });
+    await window.clickUntil(window.row("Backups"), window.activeTab("Backups"));
+    await window.command("Keepline: Share Note with the Team…");
+    await window.pressInDialog("git ignores files in .keepline/notes", "Cancel");
+    await window.closeTabs();
+    await window.errand({ thirdFolder: null });
   });
 });
