@@ -279,3 +279,12 @@ def test_a_rule_written_as_a_heading_outlives_its_dead_neighbours(take):
     text = "## Tabs in Go files\n## ~~Spaces in Go files~~\n## Do not mock the database\n<!-- it hid a bug -->\n"
     bodies = " ".join(note["body"] for note in take(text, "AGENTS.md", dryRun=True)["notes"])
     assert [words in bodies for words in ("Tabs", "Spaces", "mock")] == [True, False, True]
+
+
+def test_a_banner_above_a_heading_is_no_part_of_the_section_before(take, notes):
+    opening = "---\nalwaysApply: true\n---\n<guidelines>\n=== style rules ===\n\n"
+    take(f"{opening}# Replies\n\n- Keep them short\n\n=== lint rules ===\n\n# Linting\n\n- Run pint first\n", "a.mdc")
+    assert {title: note["summary"] for title, note in notes().items()} == {
+        "Replies": "Keep them short",
+        "Linting": "Run pint first",
+    }

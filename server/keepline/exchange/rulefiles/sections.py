@@ -16,6 +16,7 @@ _BUNDLE = 1000
 _SCRAP = 200  # too little to start a bundle with
 _REPEATED_LEAD = 400
 _CAPTION = 50  # a line this short, above a list, is its title
+_BANNER = re.compile(r"={2,}+[^=\n]{1,60}+={2,}+\s*+")
 _TERSE_STEP = 40
 _TAG_LEVEL = 7
 _STEP = re.compile(r"\s*\d+[.)、]")
@@ -184,7 +185,9 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
         trail = sections[-1].headings
         tag = section_tag(block)
         if block.shape == "heading":
+            banner = _take_banner(sections[-1].blocks)
             _open(sections, block)
+            sections[-1].blocks.extend(banner)
         elif tag and tag[1]:
             _open(sections, Block("heading", block.line, words_of_name(tag[0]), _TAG_LEVEL))
             sections[-1].blocks.append(block)
@@ -194,6 +197,14 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
                 sections.append(_Section(trail[:-1], []))
     _close(sections, 0)
     return _without_bare_marks(sections)
+
+
+def _take_banner(blocks: list[Block]) -> list[Block]:
+    """A line like `=== php rules ===` above a heading announces that section, and says nothing of the one before."""
+    last = next((place for place in reversed(range(len(blocks))) if blocks[place].shape != "mark"), None)
+    if last is None or blocks[last].shape != "text" or not _BANNER.fullmatch(blocks[last].text):
+        return []
+    return [blocks.pop(last)._replace(shape="mark")]
 
 
 def _open(sections: list[_Section], heading: Block) -> None:
