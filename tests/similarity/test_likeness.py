@@ -93,6 +93,7 @@ def relation(first, second):
             "duplicate",
         ),
         ("Session storage | Sessions are stored in cookies", "Sessions | Sessions are stored in memory", "conflict"),
+        ("Option --pageParam | Name of the page parameter", "Option --initialPageParam | Initial page parameter", None),
         ("Rationale | Rationale", "Decision | Decision", None),
         ("Use pnpm | Use pnpm", "Use npm | Use npm", "conflict"),
         ("Node version | Node 22 LTS", "Branch names | Ticket id and a slug", None),

@@ -83,6 +83,8 @@ def evidence(first: Reading, second: Reading, meaning: float | None) -> tuple[Di
     least_said = min(len(each.terms) + len(each.amounts) for each in (first, second))
     if not differing and first.terms != second.terms and least_said <= _MERE_HEADING:
         return None  # too little to be the same claim
+    if not differing and first.title_flags - second.title_flags and second.title_flags - first.title_flags:
+        return None  # two of a program's options
     values = differing.terms if differing else frozenset()
     sides = [_Side(one, other, values) for one, other in ((first, second), (second, first))]
     is_titled = bool(first.title and second.title)

@@ -18,6 +18,7 @@ _FRAME = re.compile(r"Rule “|(?:规则|ルール)「")
 _SENTENCE_END = re.compile(r"[;()!?。“”「」]|[.:](?: |$)| but | so | since | because | [-–—] |但是?|因为|所以")
 _CAPITALISED = re.compile(rf"\b(?!^A |(?<=[.:] )A )(?:{'|'.join(vocabulary.CAPITALISED)})\b", re.ASCII)
 _IDENTIFIER = re.compile(r".[A-Z]|\w[./_:]\w|[a-z]-?\d")
+_FLAG = re.compile(r"(?<![\w-])--[A-Za-z][\w-]++")
 _PROPER_NAME = re.compile(r"(?<=[^\s.:;!?“「(\"])\s*\b([A-Z][a-z]{2,})\b", re.ASCII)
 _PREPOSITION = re.compile(r" (?:for|in|on|of|at|to|under|during) ")
 _UNSPACED_FROM = "\u2e80"
@@ -52,6 +53,7 @@ class Reading(NamedTuple):
     amounts: tuple[Amount, ...]
     title_numbers: tuple[Amount, ...]  # those of a title that is no sentence
     serials: frozenset[str]  # those of them that only number it, as in "Shard 4"
+    title_flags: frozenset[str]
 
     @property
     def is_chinese(self) -> bool:
@@ -99,6 +101,7 @@ def read(title: str, summary: str) -> Reading:
         amounts=(*amounts, *title_amounts),
         title_numbers=() if is_sentence else tuple(title_amounts),
         serials=frozenset() if is_sentence else _serials(title),
+        title_flags=frozenset(_FLAG.findall(title)),
     )
 
 
