@@ -2,9 +2,10 @@
 
 import argparse
 import re
+import shlex
 
 from keepline import __version__
-from keepline.cli.parser import build_parser
+from keepline.cli.parser import build_parser, parse
 from keepline.operations.catalogue import CATALOGUE
 from keepline.settings import Settings
 from support import ROOT
@@ -61,6 +62,15 @@ def test_every_subcommand_and_setting_is_documented():
     (commands,) = (action for action in build_parser()._actions if isinstance(action, argparse._SubParsersAction))
     assert [name for name in commands.choices if not re.search(rf"`{name}[ `]", page("docs/cli.md"))] == []
     assert [name for name in Settings._fields if not re.search(rf"`\[?{name}\]?`", page("docs/settings.md"))] == []
+
+
+def test_every_example_command_parses():
+    blocks = (block for file in PAGES for block in re.findall(r"(?s)```(?:sh|console)\n(.*?)```", page(file)))
+    examples = re.findall(r"(?m)^(?:\$ )?keepline (.+?)(?: > .*)?$", "".join(blocks))
+    assert len(examples) > 50
+    for example in examples:
+        words = shlex.split(example, comments=True) or ["status"]
+        assert parse(words).command.name == words[0]
 
 
 def test_triggers_has_each_trigger_word_of_the_tool_descriptions(memory):
