@@ -107,7 +107,12 @@ def _terms(texts: Iterable[str], *, is_prose: bool = False) -> _Terms:
     """The lexicon takes too long to load for a hook, but it names each concept after its commonest English word."""
     wanted: _Terms = {}
     text = "\n".join(texts)
-    passed = stopwords.FRAMING | terms.foreign_fillers(text, languages.detect(text) if is_prose else ())
+    spoken = languages.detect(text) if is_prose else ()
+    passed = stopwords.FRAMING | terms.foreign_fillers(text, spoken)
+    if is_prose and (spoken := languages.with_russian(spoken, text)):
+        from keepline.text.framing import is_framing
+
+        passed |= {word for word in map(terms.folded, terms.words_in(text)) if is_framing(word, spoken)}
     for piece in terms.pieces(text):
         if isinstance(piece, str):
             wanted |= {pair: (pair,) for pair in terms.pairs(piece) if pair not in stopwords.CHINESE_FRAMING}

@@ -129,6 +129,8 @@ def _answers(context: Context, message: str) -> Iterator["Arrival"]:
     sought = terms_of(message)
     if sum(0.5 if is_han(term[0]) else 1 for term in sought) > _LONGEST_QUESTION:  # Chinese terms overlap
         return
+    if not sought and not any(map(str.isdigit, message)):  # "go on" and "is that right?" are about the chat
+        return
     from keepline.recall.arrivals import by_shared_words
     from keepline.search import engine
     from keepline.search.query import Query

@@ -62,7 +62,7 @@ class Word(NamedTuple):
     @property
     def is_specific(self) -> bool:
         """Whether it names a subject, rather than frames a question or says what to do."""
-        return self.absent_mass > 0 and self.term not in _FRAMING and not terms.is_action(self.term)
+        return self.absent_mass > _FRAMING_MASSES[1] and self.term not in _FRAMING and not terms.is_action(self.term)
 
 
 class Reading(NamedTuple):
@@ -119,6 +119,8 @@ def _read(text: str, subject: str, period: Period | None, spoken: tuple[str, ...
             fillers += piece.fillers
     if spoken:
         words = _in_languages(words, subject, spoken)
+    if others := languages.with_russian(spoken, subject):
+        words = _with_framing(words, others)
     unique = list({word.term: word for word in _with_english_concepts(words)}.values())
     if len(unique) > _MOST_WORDS:
         unique = unique[: _MOST_WORDS // 2] + unique[-_MOST_WORDS // 2 :]
@@ -174,6 +176,15 @@ def _in_languages(words: list[Word], text: str, spoken: tuple[str, ...]) -> list
         return word._replace(forms=tuple(forms), root=root, last_resorts=(*word.last_resorts, *halves))
 
     return list(map(read_word, words))
+
+
+def _with_framing(words: list[Word], spoken: tuple[str, ...]) -> list[Word]:
+    from keepline.text.framing import is_framing
+
+    return [
+        Word(word.term, *_FRAMING_MASSES, forms=word.forms) if is_framing(word.spelling, spoken) else word
+        for word in words
+    ]
 
 
 def _with_english_concepts(words: list[Word]) -> list[Word]:

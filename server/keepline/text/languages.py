@@ -15,12 +15,13 @@ _CLUES = {
     "german": (
         "aber alle als auch auf aus bei beim bitte das dass dem der durch ein eine einem einen einer gibt haben heute"
         " ich ihr immer ist kann kannst kein keine mal mein meine mich mir muss nach nicht nie noch nur oder sich sie"
-        " sind soll und uns unser unsere vom vor wann warum welche welchen welcher wenn werden wie wir wird zu zum zur",
+        " schon sind soll und uns unser unsere vom vor wann warum welche welchen welcher wem wen wenn werden wie wir wird"
+        " wofür womit worden worum wozu wurde wurden zu zum zur",
         "bin den des die du es hat im man mit um von war wer wo",
         "ä ö ü ß ungen keit erung llung hnung ndung rtung ltung",
     ),
     "french": (
-        "avant avec cette chaque dans elle je jamais les leur mais notre nous peux pourquoi quand que quel quelle"
+        "avant avec cette chaque dans déjà elle je jamais les leur mais notre nous peux pourquoi quand que quel quelle"
         " qui sont toujours tous une votre vous",
         "au aux ce de des du en est et il la le ma mon ne nos ou par pas pour sans se sur tu un c' d' j' l' n' qu'",
         "à â ç è é ê î ô ù û œ eaux",
@@ -112,6 +113,11 @@ def acronyms_in(text: str) -> set[str]:
 
 def is_cyrillic(word: str) -> bool:
     return "\u0400" <= word[:1] <= "\u04ff"
+
+
+def with_russian(spoken: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """In UTF-8 most Cyrillic letters start with D0, and nothing else does."""
+    return spoken if text.isascii() or b"\xd0" not in text.encode(errors="replace") else (*spoken, RUSSIAN)
 
 
 def _english_in(lower: str) -> frozenset[str]:
