@@ -30,6 +30,7 @@ class Match(NamedTuple):
     share: float
     words: Mapping[Word, str]  # each with the note's term for it
     cue: str  # one of the note's own, if the query meets it
+    has_title_term: bool  # so its title is most likely the query
 
 
 class Ruling(NamedTuple):
@@ -56,7 +57,7 @@ def rule_on(note: Note, query: Query, reading: Reading, match: Match, now: float
         grant = Grant.CUED
     elif _shares_no_subject(reading, match.words):
         grant = grant or Grant.DOUBT
-    is_title = terms.bare(note.title) == reading.literal
+    is_title = match.has_title_term and terms.bare(note.title) == reading.literal
     if is_title or _holds_literally(note, reading, match.share):
         typed = query.text.strip()
         # "ok" and "go on" stand in many a note that has nothing to do with them.

@@ -104,7 +104,8 @@ class _Inquiry:
         reading = self._reading_for(traits - {indexing.HAS_CUES})
         keywords = Keywords(tables.index, state, reading, self._sieve)
         cued = self._cued(tables) if indexing.HAS_CUES in traits else {}
-        promised = self._rows_by_rule(tables.index, reading, keywords) | dict.fromkeys(cued, math.inf)
+        titled = tables.index.matching([[reading.title_term]], max(_ROWS_BY_RULE, self._query.limit), self._sieve)
+        promised = self._rows_by_rule(tables.index, reading, keywords, titled) | dict.fromkeys(cued, math.inf)
         rows = [*promised, *keywords.candidates(self._query.limit)]
         by_meaning = self._meaning.compare(store, tables, rows, self._sieve) if self._meaning else None
         rows = list(set(rows) if by_meaning is None else by_meaning)
@@ -122,7 +123,9 @@ class _Inquiry:
             scored.append(_Scored(hope + bonuses.LITERAL * (features[SHARE_FOUND] > 0.99), row, score, features))
         candidates = []
         for (_, row, score, features), note in self._leaders(tables, sorted(scored, reverse=True), len(cued)):
-            match = bonuses.Match(features[SHARE_FOUND], keywords.shared(entries[row]), cued.get(row, ""))
+            match = bonuses.Match(
+                features[SHARE_FOUND], keywords.shared(entries[row]), cued.get(row, ""), row in titled
+            )
             extras, grant = bonuses.rule_on(note, self._query, reading, match, self._now)
             if row in familiarity:
                 extras["read after like questions"] = bonuses.LEARNT * familiarity[row]
@@ -141,10 +144,10 @@ class _Inquiry:
         rows = tables.index.sifted(cues, self._sieve) if cues and self._sieve else cues
         return {row: cues[row] for row in sorted(rows)[-max(_ROWS_BY_RULE, self._query.limit) :]}
 
-    def _rows_by_rule(self, index: Index, reading: Reading, keywords: Keywords) -> dict[int, float]:
+    def _rows_by_rule(self, index: Index, reading: Reading, keywords: Keywords, titled: list[int]) -> dict[int, float]:
         """Rows that the question's words might not single out, with the bonus that each can expect."""
         sieve = self._sieve
-        rows = dict.fromkeys(index.matching([[reading.title_term]], _ROWS_BY_RULE, sieve), bonuses.EXACT_TITLE)
+        rows = dict.fromkeys(titled, bonuses.EXACT_TITLE)
         if reading.period:
             period = _sieve_of(self._query, reading.period)
             groups = [keywords.terms] if keywords.terms and reading.has_subject else []

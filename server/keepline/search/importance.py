@@ -8,7 +8,8 @@ from keepline.model import Note
 from keepline.text.patterns import lazy
 
 # Paths, flags, versions, identifiers and code spans: words that only this project can tell you.
-_CONCRETE = lazy(r"(?:[0-9`]|[A-Za-z][_./:@-][A-Za-z]|[A-Za-z][A-Z])\S*", re.UNICODE)
+# It starts at the telling character and looks back, which spares an attempt at every letter.
+_CONCRETE = lazy(r"[0-9`A-Z_./:@-](?:(?<=[0-9`])|(?<=[A-Za-z][A-Z])|(?<=[A-Za-z][_./:@-])[A-Za-z])\S*", re.UNICODE)
 _STABILITY = 30 * DAY
 _NEVER_FORGOTTEN = 0.35
 
