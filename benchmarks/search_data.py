@@ -42,6 +42,13 @@ def load(path: Path) -> list[Workspace]:
     return [_xquad(path.stem, data["data"])]
 
 
+def withheld(xquad: Workspace) -> Workspace:
+    """With every sixth article, of five paragraphs. Questions on the others are off topic."""
+    notes = {key: note for key, note in xquad.notes.items() if int(key) // 5 % 6 == 4}
+    queries = [query if query.relevant <= notes.keys() else Query(query.text, OFF_TOPIC) for query in xquad.queries]
+    return xquad._replace(notes=notes, queries=queries)
+
+
 def strays() -> list[Query]:
     """Queries that no project note answers: other subjects, and the small talk of a chat."""
     data = json.loads((DATA / "notes-strays.json").read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 """Scores search on labelled data, through the operations that an editor calls.
 
-    python benchmarks/search_quality.py [--model] [--pad N [--prose]] [--replay] [--baseline NAME] [DATA ...]
+    python benchmarks/search_quality.py [--model] [--pad N [--prose]] [--replay] [--withhold]
+        [--baseline NAME] [DATA ...]
 
 DATA is a labelled notes file, locomo10.json, an XQuAD file, or the faq/ folder of python-docs-zh-cn.
 """
@@ -71,6 +72,7 @@ def main() -> None:
     parser.add_argument("--pad", type=int, default=0, metavar="N", help="add N other notes to each store")
     parser.add_argument("--prose", action="store_true", help="pad with Python's docstrings, not from templates")
     parser.add_argument("--replay", action="store_true", help="measure what is learnt from reading hits")
+    parser.add_argument("--withhold", action="store_true", help="of XQuAD, store a sixth; the rest is off topic")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each data set")
     parser.add_argument("--baseline", choices=("bm25", "no-lexicon", "as-english"), help="score a simpler search")
     options = parser.parse_args()
@@ -83,6 +85,7 @@ def main() -> None:
         outcomes: list[Outcome] = []
         firsts: list[tuple[bool, ...]] = []
         for workspace in search_data.load(path):
+            workspace = search_data.withheld(workspace) if options.withhold else workspace
             if options.baseline == "bm25":
                 outcomes += score_bm25(workspace)
                 continue

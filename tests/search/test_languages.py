@@ -39,6 +39,7 @@ def test_fillers_match_nothing_and_other_forms_match(memory, workspace):
         ("Journaux de l'application", "journal"),
         ("Größe der Bücher", "Buch"),
         ("Migration der Datenbank", "Datenbankmigration"),
+        ("Ablauf der Datenbankmigrationen", "Migration"),
         ("Estado de la cuenta", "cuenta"),
     ],
 )
@@ -58,6 +59,40 @@ def test_a_title_alone_is_found_by_one_word(memory, title, query):
 def test_a_word_is_not_taken_for_a_misspelt_filler(memory, summary, query):
     memory.save("Info", summary)
     assert memory.found(query) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "summary", "message"),
+    [
+        ("Neue Version", "Wir machen das immer am Freitag", "Ich brauche ein neues Fahrrad"),
+        ("Problema con la caché", "Hay que vaciarla", "Tengo un problema con mi bicicleta"),
+        ("Temps des sauvegardes", "Elles se font la nuit", "Quel temps fera-t-il demain ?"),
+        ("Pergunta sobre o acesso", "Está na wiki", "Tenho uma pergunta sobre gatos"),
+        ("Работа с базой", "Только через миграции", "Каким образом работает вулкан?"),
+        ("Right Node version", "The one in the manifest", "Is that right?"),
+    ],
+)
+def test_a_word_that_only_frames_a_message_recalls_nothing(memory, title, summary, message):
+    memory.save(title, summary)
+    assert memory.ok("memory_recall", message=message)["hits"] == []
+    assert memory.found(title) == [title]
+
+
+@pytest.mark.parametrize(
+    ("summary", "cue", "meets", "misses"),
+    [
+        ("Nur nach der Freigabe", "Rechnung löschen", "Bitte alle Rechnungen löschen", "Bitte die Rechnung drucken"),
+        ("Nur nach der Freigabe", "ohne Tests", "Bitte ohne Tests ausliefern", "Bitte mit den Tests ausliefern"),
+        ("Sólo con permiso", "añadir una columna", "Por favor añade dos columnas", "Por favor borra una columna"),
+        ("Jamais sans accord", "supprimer l'index", "Je supprime les index", "Je recrée les index"),
+        ("Só com aprovação", "criar migração", "Quero que você crie as migrações", "Quero listar as migrações"),
+        ("Только по согласию", "удалить таблицу", "Удалите таблицы", "Покажи таблицы"),
+    ],
+)
+def test_a_cue_meets_other_forms_of_its_words(memory, summary, cue, meets, misses):
+    memory.save("Info", summary, when=[cue])
+    cues = [[hit["cue"] for hit in memory.ok("memory_recall", message=text)["hits"]] for text in (meets, misses)]
+    assert (cues[0], cue in cues[1]) == ([cue], False)
 
 
 def test_english_words_that_are_fillers_elsewhere_still_count(memory):

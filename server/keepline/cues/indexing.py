@@ -7,14 +7,22 @@ from keepline.cues.derived import derived_cues
 from keepline.cues.matching import ALWAYS_KEY, DERIVED, FILLED_IN, WRITTEN
 from keepline.model import ALWAYS, Note
 from keepline.store.cues import Cues
+from keepline.text import languages
 
 _MOST_FORMS = 160  # for one note: braces multiply them
 
 
-def index_cues(index: Cues, row: int, note: Note) -> None:
+def index_cues(index: Cues, row: int, note: Note, spoken: tuple[str, ...]) -> None:
+    """`spoken` names the note's languages. A cue is often too short to tell its own."""
     origin = FILLED_IN if "when" in note.derived else WRITTEN
     cues = {**dict.fromkeys(derived_cues(note), DERIVED), **dict.fromkeys(note.when, origin)}
     entries = [(keys, row, cue, form, cues[cue]) for cue in reversed(cues) for keys, form in _forms(cue, cues[cue])]
+    entries += [
+        (words.keys_of_form(form), row, cue, form, origin)
+        for cue in note.when
+        for language in dict.fromkeys((*spoken, *languages.detect(cue)))
+        if cue.casefold() != ALWAYS and (form := words.foreign_form_of(cue, language))
+    ]
     for entry in entries[:_MOST_FORMS]:
         index.add(*entry)
 

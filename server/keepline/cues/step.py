@@ -68,8 +68,17 @@ def read_step(
 
 def _passages(texts: list[tuple[Sort, list[str]]]) -> list[tuple[Sort, "Passage"]]:
     from keepline.cues.words import Passage
+    from keepline.text.languages import detect
 
-    return [(sort, Passage(words, is_command=sort in ("command", "look"))) for sort, words in texts]
+    return [
+        (
+            sort,
+            Passage(words, spoken=detect(words[0]))
+            if sort == "message"
+            else Passage(words, is_command=sort in ("command", "look")),
+        )
+        for sort, words in texts
+    ]
 
 
 def _both_ends(items: list[_Item], most: int) -> list[_Item]:

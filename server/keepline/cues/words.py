@@ -13,6 +13,10 @@ from keepline.text.stemming import stem
 
 _WORD = re.compile(r"\w+")
 _SKIPPED = frozenset(("a", "an", "the", "my", "our", "your", "this", "that", "some", "s", "的", "了", "个", "一"))
+_ARTICLES = frozenset(
+    ("der", "die", "das", "den", "dem", "des", "ein", "eine", "einen", "le", "la", "les", "l", "un", "une", "du", "de",
+     "d", "el", "los", "las", "una", "del", "o", "a", "os", "as", "um", "uma", "do", "da")
+)  # fmt: skip
 # How many terms may stand between two words of a cue.
 _PROSE_GAP, _COMMAND_GAP, _CHARACTER_GAP = 2, 10, 2
 # In a cue's stored form, what a term is to the one before it.
@@ -44,6 +48,13 @@ def form_of(cue: str) -> str:
     return " ".join(items)
 
 
+def foreign_form_of(cue: str, language: str) -> str:
+    """A second form for a cue of plain words in another language, by its stems there. Empty for any other cue."""
+    words = [word for word in cue.casefold().replace("'", " ").replace("’", " ").split() if word not in _ARTICLES]
+    stems = [_foreign_terms(word, (language,)) for word in words if word.isalpha()]
+    return " ".join(each[0] for each in stems) if len(stems) == len(words) and all(stems) else ""
+
+
 def keys_of_form(form: str) -> list[str]:
     """Keys that every matching text has, the most telling first."""
     return sorted((item.lstrip("".join(_TIES)) for item in form.split()), key=len, reverse=True)
@@ -57,7 +68,7 @@ def size_of_form(form: str) -> float:
 class Passage:
     """A message, a command's output, or the words of one command."""
 
-    def __init__(self, words: Sequence[str], *, is_command: bool = False) -> None:
+    def __init__(self, words: Sequence[str], *, is_command: bool = False, spoken: tuple[str, ...] = ()) -> None:
         self._is_command = is_command
         self._places: dict[str, int] = {}
         self._flags: set[str] = set()
@@ -76,6 +87,8 @@ class Passage:
                 self._word_ends |= (bit >> 1) * term.opens_word
                 self._asides |= bit * bool(is_aside)
             self._word_ends |= 1 << place
+            for text in _foreign_terms(word, spoken) if spoken else ():
+                self._places[text] = self._places.get(text, 0) | 1 << place
             if not is_command and word.endswith(_STOPS):
                 place += _PROSE_GAP + 1
             place += word.endswith(_CHINESE_PAUSES)  # `部署` is not in `全部，署名`
@@ -112,6 +125,10 @@ class Passage:
         if self._is_command and any(item[0] not in (_JOINED, _NEXT_CHARACTER) for item in items[1:]):
             found &= self._word_ends  # `add index` is not `git add index.ts`
         return bool(found)
+
+
+def _foreign_terms(word: str, spoken: tuple[str, ...]) -> list[str]:
+    return [f"{language[:3]}.{root}" for language in spoken for _, root in terms.foreign_stems(word, language)[-1:]]
 
 
 def _words_in(texts: Iterable[str]) -> list[str]:

@@ -15,8 +15,9 @@ HAS_CUES = "cues"  # the one trait that is no language
 
 def index_note(tables: Tables, row: int, note: Note) -> None:
     if note.status in SEARCHABLE:
-        tables.index.put(row, _entry(note), RECIPE)
-        index_cues(tables.index.cues, row, note)
+        spoken = languages.detect(f"{note.title} {note.summary}") or languages.detect(note.body)
+        tables.index.put(row, _entry(note, spoken), RECIPE)
+        index_cues(tables.index.cues, row, note, spoken)
         tables.index.vectors.request(row, zlib.crc32(note.text.encode()))
     else:
         tables.index.withdraw(row)
@@ -49,12 +50,11 @@ def tag_mark(tag: str) -> str:
     return f"&{zlib.crc32(tag.casefold().strip('/').encode(errors='replace')):x}"
 
 
-def _entry(note: Note) -> Entry:
+def _entry(note: Note, spoken: tuple[str, ...]) -> Entry:
     marks = {terms.exact_title(note.title), kind_mark(note.kind)}
     for tag in note.tags:
         path = tag.split("/")
         marks.update(tag_mark("/".join(path[:depth])) for depth in range(1, len(path) + 1))
-    spoken = languages.detect(f"{note.title} {note.summary}") or languages.detect(note.body)
     title = _terms(note.title, spoken, marks)
     summary = _terms(" ".join((note.summary, *note.tags)), spoken, marks)
     body = _terms(note.body, spoken, marks)

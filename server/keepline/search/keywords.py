@@ -15,6 +15,9 @@ _MOST_REPAIRS = 6
 _MOST_NOTES_FITTED = _MOST_WORDS_FITTED = 10_000
 # How many times a word counts in the title and in the summary, against once in the body.
 _TITLE_COUNT, _SUMMARY_COUNT = 2.5, 1.5
+# The gate's allowance for other languages is fitted on Chinese, whose guessed words thin out a match more than
+# inflection does.
+_ALPHABETIC = 0.6
 
 
 class _Sought(NamedTuple):
@@ -32,7 +35,7 @@ class Keywords:
         self._postings = Postings(index, state.notes, sieve)
         self._usual_length = state.length / state.notes
         self._spoken = reading.spoken
-        self._repairs_left = _MOST_REPAIRS
+        self._repairs_left = self._compounds_left = _MOST_REPAIRS
         self._known = index.known(
             {term for word in reading.words for term, _ in ((word.term, 1), *word.substitutes, *word.last_resorts)}
             | {form for word in reading.words for form in word.forms}
@@ -49,7 +52,7 @@ class Keywords:
         self.question_features = {
             "question length": math.log1p(self._total),
             "words new to the store": 1 - self._findable / self._total,
-            "question not in English": 1.0 if reading.is_foreign else self._foreign,
+            "question not in English": _ALPHABETIC if reading.is_foreign else self._foreign,
             "store size": math.log10(min(state.notes, _MOST_NOTES_FITTED)),
             "store breadth": breadth,
             "store breadth squared": breadth**2,
@@ -105,8 +108,7 @@ class Keywords:
     def shared(self, entry: Entry) -> dict[Word, str]:
         """The query's words that a note has, each with the term that it has for it."""
         text = entry.title + entry.summary + entry.body
-        found = ((word, next((term for term, _ in gains if term in text), "")) for word, gains in self._spaced)
-        return {word: term.strip() for word, term in found if term}
+        return {word: term[1:-1] for word, gains in self._spaced for term, _ in reversed(gains) if term in text}
 
     def _in_commonest_form(self, word: Word) -> Word:
         known = [term for term in (word.term, *word.forms) if term in self._known]
@@ -128,10 +130,13 @@ class Keywords:
             if not (count or options) and word.spelling and self._repairs_left:
                 self._repairs_left -= 1
                 options = spelling.repairs(self._index, word.spelling, word.root or word.term, self._spoken)
+            if not count and word.root and "german" in self._spoken and self._compounds_left:
+                self._compounds_left -= 1
+                options += spelling.compounds(self._index, word.root)
             gains = [
-                Gain(term, mass * credit * min(rarity, postings.rarity(postings.count(term))))
+                Gain(term, mass * credit * min(rarity, postings.rarity(holders)))
                 for term, credit in options
-                if postings.count(term)
+                if (holders := postings.count(term))
             ]
         gains.sort(key=lambda gain: -gain.worth)
         return _Sought(word, weight, [Gain(word.term, weight), *gains] if count else gains)

@@ -15,6 +15,7 @@ SMALLEST_BAG = 4
 _MOST_WORDS = 96
 _SYNONYM = 0.7
 _HALF = 0.6
+_COMPOUND, _SHORTEST_COMPOUND = 1.5, 10  # a long German word is mostly two nouns
 _CHARACTER = 0.3
 _FRAMING_MASSES = (0.35, 0.15)
 _DOUBTFUL_MASSES = (0.15, 0.05)
@@ -75,7 +76,7 @@ class Reading(NamedTuple):
     stages: frozenset[str]
     period: Period | None
     spoken: tuple[str, ...]  # the languages besides English that it may be in
-    is_foreign: bool  # in Latin letters, but not English
+    is_foreign: bool  # in an alphabet, but not English
     is_specific: bool  # as one of its words is
     has_subject: bool  # more than the words that frame any question
 
@@ -137,7 +138,7 @@ def _read(text: str, subject: str, period: Period | None, spoken: tuple[str, ...
         stages_in(literal),
         period,
         spoken,
-        bool(own),
+        bool(own) or languages.RUSSIAN in others,
         any(word.is_specific for word in unique),
         any(word.absent_mass >= 0.3 for word in unique),
     )
@@ -173,7 +174,8 @@ def _in_languages(words: list[Word], text: str, spoken: tuple[str, ...]) -> list
         # German joins its nouns, and a note may have them apart.
         cuts = range(4, len(root) - 3) if "german" in spoken else ()
         halves = [(terms.in_language(half, "german"), _HALF) for cut in cuts for half in (root[:cut], root[cut:])]
-        return word._replace(forms=tuple(forms), root=root, last_resorts=(*word.last_resorts, *halves))
+        mass = word.mass * (_COMPOUND if halves and len(root) >= _SHORTEST_COMPOUND else 1)
+        return word._replace(mass=mass, forms=tuple(forms), root=root, last_resorts=(*word.last_resorts, *halves))
 
     return list(map(read_word, words))
 

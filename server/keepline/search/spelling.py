@@ -2,10 +2,11 @@
 
 from keepline.store.index import Index
 from keepline.text.stemming import FALSE_ROOTS, stem
-from keepline.text.terms import is_foreign_filler
+from keepline.text.terms import in_language, is_foreign_filler
 
 _TYPO = 0.8
 _SHARED_START = 0.6
+_MOST_COMPOUNDS = 4
 
 
 def repairs(index: Index, spelling: str, term: str, spoken: tuple[str, ...]) -> list[tuple[str, float]]:
@@ -26,6 +27,12 @@ def repairs(index: Index, spelling: str, term: str, spoken: tuple[str, ...]) -> 
     # The index has other languages' fillers, and "Nacht" is no slip for "nicht".
     found = [repair for repair in found if not is_foreign_filler(repair[0], spoken)]
     return sorted(found, key=lambda repair: (-repair[1], len(repair[0])))[:2]
+
+
+def compounds(index: Index, root: str) -> list[tuple[str, float]]:
+    """German words that end in this one, as "Datenbankmigration" does."""
+    known = index.words_ending(in_language("", "german"), root) if len(root) >= 5 and root.isalpha() else []
+    return [(term, _SHARED_START) for term in sorted(known, key=len)[:_MOST_COMPOUNDS]]
 
 
 def _is_one_slip(spelling: str, known: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keepline.store import cues, feedback, vectors
 
 # Raise this whenever the same note would get other terms or cues. A store made under a lower one is indexed anew.
-RECIPE = 2
+RECIPE = 3
 
 # FTS5 splits at spaces alone: whatever else is in a term is part of it.
 _PUNCTUATION = r"!#$%&()*+,-./:;<=>?@[\]^_{|}~"
@@ -150,6 +150,15 @@ class Index:
             "SELECT word FROM (SELECT word FROM vocabulary WHERE word >= ?1 || 'a' AND word < ?1 || '{' LIMIT 20000)"
             " WHERE word GLOB ?2 OR word GLOB ?3 OR word GLOB ?4",
             (initial, *patterns),
+        )
+        return [word for (word,) in found]
+
+    def words_ending(self, prefix: str, ending: str) -> list[str]:
+        """Known words with this prefix, then three letters or more, then this ending."""
+        found = self._connection.execute(
+            "SELECT word FROM (SELECT word FROM vocabulary WHERE word > ?1 AND word < ?1 || '{' LIMIT 20000)"
+            " WHERE word GLOB ?1 || '???*' || ?2",
+            (prefix, ending),
         )
         return [word for (word,) in found]
 

@@ -15,8 +15,8 @@ _CLUES = {
     "german": (
         "aber alle als auch auf aus bei beim bitte das dass dem der durch ein eine einem einen einer gibt haben heute"
         " ich ihr immer ist kann kannst kein keine mal mein meine mich mir muss nach nicht nie noch nur oder sich sie"
-        " schon sind soll und uns unser unsere vom vor wann warum welche welchen welcher wem wen wenn werden wie wir wird"
-        " wofür womit worden worum wozu wurde wurden zu zum zur",
+        " schon sind soll und uns unser unsere vom vor wann warum welche welchen welcher wem wen wenn werden wie wir"
+        " wird wofür womit worden worum wozu wurde wurden zu zum zur",
         "bin den des die du es hat im man mit um von war wer wo",
         "ä ö ü ß ungen keit erung llung hnung ndung rtung ltung",
     ),
