@@ -1,7 +1,11 @@
 """The user's own words, when a note's file goes without Keepline."""
 
+import contextlib
+import sqlite3
+
 import pytest
 
+from keepline.team import copies
 from support import files_holding
 
 
@@ -93,3 +97,16 @@ def test_an_archived_copy_leaves_its_title_free_for_the_users_own_notes(ann):
     for title in ("Other", "Deploy day"):
         ann.ok("memory_update", id=own, title=title)
     assert [ann.note(each)["summary"] for each in (shared, own)] == ["Tuesdays", "Fridays"]
+
+
+def test_the_cache_is_not_locked_while_a_copy_waits_for_the_users_store(ann, monkeypatch):
+    cache, keep_copies, free = ann.context.team_cache(), copies.keep_copies, []
+    ann.file(ann.share("Deploy day")).unlink()
+
+    def probing(*arguments):
+        with contextlib.closing(sqlite3.connect(cache.path, timeout=30)) as other:
+            free.append(other.execute("BEGIN IMMEDIATE"))
+        keep_copies(*arguments)
+
+    monkeypatch.setattr(copies, "keep_copies", probing)
+    assert (ann.titles(status="archived"), len(free)) == (["Deploy day"], 1)

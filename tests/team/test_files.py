@@ -64,7 +64,7 @@ def test_an_edit_of_the_same_size_is_seen_at_the_next_call(ann):
 
 
 def test_our_edits_keep_unknown_keys_comments_and_the_files_own_words(ann):
-    head = "---\n# Ask the platform group first\nowner: platform\ntags: [ops]  # sorted\n---\n\n"
+    head = "---\n# Ask the platform group first\nimported: [wiki, old]\ntags: [ops]  # sorted\n---\n\n"
     file = ann.write(
         "mail.md", f"{head}# Mail relay\n\n> Don't use port 25\n\nWrite to kim.lee@fastmail.com for access.\n"
     )
@@ -118,6 +118,8 @@ def test_a_file_cannot_stand_in_for_the_users_own_note(ann):
         (f"---\nid: abc\nowner: x  # {TOKEN}\n---\n# Alpha\n\nOne.\n", 3, "GitHub"),
         (f"---\ntags: [a]  # {TOKEN}\n---\n# Alpha\n\nOne.\n", 2, "GitHub"),
         (f"---\nkind: fact\nwhen: [{TOKEN}]\n---\n# Alpha\n\nOne.\n", 3, "GitHub"),
+        (f"---\nkind: fact\nimported: {TOKEN}\n---\n# Alpha\n\nOne.\n", 3, "GitHub"),
+        (f"---\nimported: auth.md {'.'.join(['e71076f98650'] * 4)}\n---\n# Alpha\n\n{TOKEN}\n", 6, "GitHub"),
         ("---\nkind: fact\ntags: [a\n---\n# Alpha\n\nOne.\n", 3, "YAML"),
         ("---\nkind: fact\nfiles: [../../etc/passwd]\n---\n# Alpha\n\nOne.\n", 3, "outside"),
         ("---\nkind: fact\nexpires: soon\n---\n# Alpha\n\nOne.\n", 3, "ISO 8601"),
@@ -128,7 +130,7 @@ def test_a_file_cannot_stand_in_for_the_users_own_note(ann):
         ("# Alpha\n\n" + "word " * 20_000, 1, "64 KB"),
         ("# Alpha\n\n中文\n".encode("gbk"), 3, "UTF-8"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_is_left_out_by_line_and_the_rest_work(ann, text, line, cause):
     ann.write()

@@ -92,9 +92,10 @@ def import_of(note: Note) -> str:
 
 
 def read_import(record: Any) -> Source:
-    path, _, digest = Fields(record, redact=False).text("imported").rpartition(" ")
-    source = _source(Fields({"how": "team", "path": path, "digest": digest}, redact=False))
-    return source if source.digest else Source(how="team")
+    """Other tools write this key too, and what they put there is passed over."""
+    path, _, digest = str(record.get("imported")).rpartition(" ")
+    fields = Fields({"how": "team", "path": path, "digest": digest}, redact=False)
+    return _source(fields) if fields.shaped("digest") else Source(how="team")
 
 
 def read_todo(record: Any, redact: bool) -> Todo:

@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from keepline.memory.change import Change
@@ -11,34 +11,37 @@ from keepline.memory.erasing import erase
 from keepline.model import Note
 from keepline.store.database import Store
 from keepline.store.places import MAIN_TREE, place_of, team_caches
-from keepline.store.tables import Tables
 from keepline.team.commits import last_commits
 from keepline.wording import Refusal
 
 _CLOCK_SLACK = 86_400
 
 
-def keep_copies(context: Context, cache: Tables, notes: Sequence[Note], action: str | None = None) -> None:
-    if not notes:
+def keep_copies(context: Context, histories: Sequence[Sequence[Note]], action: str | None = None) -> None:
+    """Each history ends with its note, archived."""
+    if not histories:
         return
     with context.change("workspace") as own:
-        for note in notes:
+        for *versions, note in histories:
             if (present := own.tables.notes.get(note.id)) and not present.file:
                 continue  # it has been unshared
-            for version in cache.notes.versions(note.id):
+            for version in versions:
                 own.tables.notes.add_version(version)
             own.put(note._replace(scope="workspace"), action)
 
 
-def keep_own_words(context: Context, cache: Tables, gone: Iterable[Note]) -> None:
-    """Of notes whose files went without us, as by `git clean`: keeps those with words of the user's that git lacks."""
-    if own := [note for note in gone if _is_own(cache, note)]:
-        since = max(int(min(note.created for note in own)) - _CLOCK_SLACK, 0)
-        committed = last_commits(
-            context.require_workspace().root, "--exclude=refs/stash", "--all", f"--max-age={since}"
-        )
-        lost = [note for note in own if note.file not in committed or len(_before_sharing(cache, note)) > 1]
-        keep_copies(context, cache, [note._replace(status="forgotten") for note in lost], "archived")
+def keep_own_words(context: Context, cache: Store, gone: Sequence[Note]) -> None:
+    """Of notes whose files went without us, as by `git clean`: keeps those with words of the user's that git lacks.
+
+    The caller holds no lock on the cache, since sharing takes the user's store first and then that.
+    """
+    with cache.read() as tables:
+        histories = [[*tables.notes.versions(note.id), note._replace(status="forgotten")] for note in gone]
+    if own := list(filter(_is_own, histories)):
+        root, since = context.require_workspace().root, max(int(min(note.created for note in gone)) - _CLOCK_SLACK, 0)
+        committed = last_commits(root, "--exclude=refs/stash", "--all", f"--max-age={since}")
+        lost = [each for each in own if each[-1].file not in committed or len(_before_sharing(each)) > 1]
+        keep_copies(context, lost, "archived")
 
 
 def close_removed_worktrees(context: Context) -> None:
@@ -46,8 +49,10 @@ def close_removed_worktrees(context: Context) -> None:
     for cache in team_caches(context.runtime.data_folder, context.require_workspace().key):
         if cache.parent.name != MAIN_TREE and (root := place_of(cache)) and not root.exists():
             with contextlib.suppress(Refusal):  # it then stays until the next time
-                with contextlib.closing(Store(cache, "team")) as store, store.read() as tables:
-                    keep_own_words(context, tables, tables.notes.each())
+                with contextlib.closing(Store(cache, "team")) as store:
+                    with store.read() as tables:
+                        notes = list(tables.notes.each())
+                    keep_own_words(context, store, notes)
                 shutil.rmtree(cache.parent, ignore_errors=True)
 
 
@@ -64,11 +69,11 @@ def drop_copies(change: Change, note_ids: Sequence[str]) -> None:
         change.afterwards.append(partial(erase, change.context, change.context.store(), note_ids, moved=True))
 
 
-def _is_own(cache: Tables, note: Note) -> bool:
+def _is_own(history: Sequence[Note]) -> bool:
     """What an import wrote is still in its source, and an archived copy would keep the next import from writing it."""
-    return note.source.how not in ("team", "import") or bool(_before_sharing(cache, note))
+    return history[-1].source.how not in ("team", "import") or bool(_before_sharing(history))
 
 
-def _before_sharing(cache: Tables, note: Note) -> set[str]:
+def _before_sharing(history: Sequence[Note]) -> set[str]:
     """Each wording that it had as a private note. The last is the one that was shared."""
-    return {version.text for version in cache.notes.versions(note.id) if not version.file}
+    return {version.text for version in history if not version.file}

@@ -78,7 +78,9 @@ def _note(context: Context, text: str) -> Note:
             "invalid", 'a note starts with a "# Title" line, then some text', "笔记应以一行「# 标题」开头，其后是内容"
         )
     record["body"] = record["body"].rstrip()
-    screen("file", _without(text[: _title_at(text)], markdown.SHARED), redact=False)  # comments and unknown keys
+    source = records.read_import(record)
+    ours = tuple(key for key in markdown.SHARED if key != "imported" or source.digest)
+    screen("file", _without(text[: _title_at(text)], ours), redact=False)  # comments and unknown keys
     note, _, files, _ = records.read_note({name: record.get(name) for name in (*markdown.SHARED, *TEXT_FIELDS)}, redact)
     given = Draft(**{name: getattr(note, name) for name in _SCREENED}, files=files, verbatim=note.verbatim)
     draft = with_patterns_as_cues(context.at_the_root(), checked(given, context.settings).draft)
@@ -86,7 +88,7 @@ def _note(context: Context, text: str) -> Note:
     derived += ["when"] * ("when" in note.derived and bool(note.when))
     derived += ["summary"] * (not markdown.read(text)["summary"])
     note = note._replace(**{name: getattr(draft, name) for name in _SCREENED}, derived=tuple(dict.fromkeys(derived)))
-    note = note._replace(scope="team", source=records.read_import(record))
+    note = note._replace(scope="team", source=source)
     return records.anchored(context.at_the_root(), described(note), draft.files or ())
 
 
@@ -106,7 +108,7 @@ def _without(head: str, keys: tuple[str, ...]) -> str:
 def _line_at_fault(text: str, refusal: Refusal) -> int:
     if refusal.code == "secret":
         start = _title_at(text)
-        plain = _without(text[:start], ("id", "fingerprints", "imported")) + text[start:]  # those look like secrets
+        plain = _without(text[:start], ("id", "fingerprints")) + text[start:]  # those look like secrets
         if finding := find_credential(plain):
             return plain.count("\n", 0, finding.start) + 1
     field = refusal.reason.en.partition(" ")[0]

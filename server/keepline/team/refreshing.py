@@ -31,8 +31,10 @@ def refresh(context: Context, store: Store) -> None:
     quiet = context.without_team()._replace(listeners=())
     root = context.require_workspace().root
     done: set[str] = set()
+    judged: set[str] = set()  # notes with no file, whose words are safe if they are the user's
     is_last = False
     while not is_last:
+        gone: list[Note] = []
         with quiet.change(store) as change:
             # Under the lock, so that no other process's note is taken for one whose file has gone.
             seen, files = summary(root), listing(root)  # in this order, so that a change between them is seen later
@@ -41,9 +43,14 @@ def refresh(context: Context, store: Store) -> None:
             for name in sorted(stale, key=lambda name: (len(name), name))[:_BATCH]:
                 _read(change, files, name)
                 done.add(name)
-            if is_last := len(stale) <= _BATCH:
-                _finish(change, files, seen)
+            if len(stale) <= _BATCH:
+                gone = _without_a_file(change, files)
+                if is_last := judged.issuperset(note.id for note in gone):
+                    _finish(change, files, gone, seen)
             copies.drop_copies(change, _returned(change))
+        if gone and not is_last:
+            copies.keep_own_words(quiet, store, gone)
+            judged.update(note.id for note in gone)
         for listener in context.listeners if store.path and (change.notes or change.removed) else ():
             change.context = context
             listener(change)
@@ -133,7 +140,7 @@ def _store(change: Change, note: Note, changed_at: float) -> None:
     change.put(note)
 
 
-def _finish(change: Change, files: Listing, seen: str) -> None:
+def _without_a_file(change: Change, files: Listing) -> list[Note]:
     tables, present = change.tables, set(map(storable, files))
     for file in tables.team_files.all().values():
         if file.name not in present:
@@ -141,8 +148,11 @@ def _finish(change: Change, files: Listing, seen: str) -> None:
     for file in tables.team_files.all().values():
         if file.claimed not in ("", file.note_id) and _may_take(change, files, file.name, file.claimed):
             _read(change, files, file.name, again=True)  # the file that had its id has gone
-    gone = list(filter(None, map(tables.notes.get, tables.team_files.notes_without_a_file())))
-    copies.keep_own_words(change.context, tables, gone)
+    return list(filter(None, map(tables.notes.get, tables.team_files.notes_without_a_file())))
+
+
+def _finish(change: Change, files: Listing, gone: list[Note], seen: str) -> None:
+    tables = change.tables
     for note in gone:
         if note.uses or note.pinned:
             tables.meta.set(f"team {note.id}", json.dumps([note.pinned, note.uses]))

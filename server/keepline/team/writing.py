@@ -44,7 +44,7 @@ def write_files(change: Change) -> None:
         copies.take_history(change, note_id)
     copies.drop_copies(change, restored)
     archived = [note for note, _, new in edits if not new and note.id in change.notes]
-    copies.keep_copies(change.context, tables, archived)
+    copies.keep_copies(change.context, [[*tables.notes.versions(note.id), note] for note in archived])
     for note in archived:
         change.remove(note.id)
     for note, old, new in edits:
