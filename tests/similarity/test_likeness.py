@@ -94,6 +94,11 @@ def relation(first, second):
         ),
         ("Session storage | Sessions are stored in cookies", "Sessions | Sessions are stored in memory", "conflict"),
         ("Option --pageParam | Name of the page parameter", "Option --initialPageParam | Initial page parameter", None),
+        (
+            "Task flow | With createTask, the order is to start the task, do the work, and then complete the task",
+            "Task flow | The order is to start the task, do the work, and then complete the task, as MCP asks",
+            "duplicate",
+        ),
         ("Rationale | Rationale", "Decision | Decision", None),
         ("Use pnpm | Use pnpm", "Use npm | Use npm", "conflict"),
         ("Node version | Node 22 LTS", "Branch names | Ticket id and a slug", None),

@@ -171,10 +171,15 @@ def _other_names(first: Reading, second: Reading) -> Disagreement | None:
         next((name for name in own_names(one, other) if read("", name).terms <= one.stated), None)
         for one, other in ((first, second), (second, first))
     )
-    if not ours or not theirs:
+    if not ours or not theirs or _is_acronym_beside_code(ours, theirs) or _is_acronym_beside_code(theirs, ours):
         return None
     terms = _untitled(read("", ours).summary + read("", theirs).summary, first, second)
     return Disagreement("other name", [ours], [theirs], terms)
+
+
+def _is_acronym_beside_code(one: str, other: str) -> bool:
+    """Such as "MCP" and `createTask`, which can't be two answers to one question."""
+    return one.isalpha() and one.isupper() and not (other.isalnum() and other[0].isupper())
 
 
 def own_names(one: Reading, other: Reading) -> list[str]:
