@@ -288,3 +288,10 @@ def test_a_banner_above_a_heading_is_no_part_of_the_section_before(take, notes):
         "Replies": "Keep them short",
         "Linting": "Run pint first",
     }
+
+
+def test_a_numbered_caption_takes_the_bullets_that_are_not_indented_under_it(take, notes):
+    stack = "1. Tech stack\n\n- typescript\n- vite\n- react\n- emotion\n\n"
+    take(f"{stack}2. Code style\n- Use named exports for every component\n")
+    assert set(notes()) == {"Tech stack", "Code style"}
+    assert "react" in notes()["Tech stack"]["summary"]

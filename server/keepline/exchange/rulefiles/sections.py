@@ -48,7 +48,8 @@ class Rule:
     @property
     def label(self) -> str:
         """The subject that it names for itself, if any."""
-        captioned = self.children and _is_caption(self.block) and ":" not in self.block.text
+        is_caption = _is_caption(self.block) or _is_numbered_caption(self.block)
+        captioned = self.children and is_caption and ":" not in self.block.text
         return self.block.label or (heading_phrase(self.block.text) if captioned else "")
 
     @property
@@ -135,7 +136,9 @@ def _belongs(block: Block, rule: Rule) -> bool:
     if above.shape == "header":
         return block.shape == "row"
     if _forbids_what_follows(above) and block.shape == "item" and block.depth == 1:
-        return above.shape == "text" or not is_step(block)
+        return True
+    if _is_numbered_caption(above) and block.shape == "item" and block.depth == 1:
+        return not is_step(block)
     if above.shape == "item":
         # An example is often left unindented under its bullet.
         return block.is_inside(above) or (block.shape == "code" and above.depth == 1)
@@ -150,11 +153,15 @@ def _belongs(block: Block, rule: Rule) -> bool:
 
 
 def _forbids_what_follows(block: Block) -> bool:
-    """As in "Do none of the following.", or "2. Don'ts" above bullets. Apart from it they would read as advice."""
-    if block.shape == "item":
-        is_heading = is_step(block) and block.depth == 1 and len(block.text.split()) <= 4
-        return is_heading and warns(block.text)
+    """As in "Do none of the following.". Apart from it, the bullets would read as advice."""
     return block.shape == "text" and not block.depth and bool(_ANNOUNCES.search(block.text)) and warns(block.text)
+
+
+def _is_numbered_caption(block: Block) -> bool:
+    """As "2. Code style" is, above bullets that are not indented under it."""
+    if block.shape != "item" or block.depth != 1 or not is_step(block) or len(block.text.split()) > 4:
+        return False
+    return warns(block.text) or not block.text.rstrip().endswith(tuple(".!。！"))
 
 
 def _is_caption(block: Block) -> bool:
