@@ -158,6 +158,14 @@ def test_a_name_that_looks_like_a_path_does_not_confine_its_note(memory):
     assert memory.ok("memory_recall", message="Volta version?")["context"].endswith("through Volta")
 
 
+def test_a_note_that_only_mentions_a_look_at_git_does_not_come_with_it(memory, brought):
+    memory.save("Everyday commands", "Use `git status` to see changes, and `git bisect run` to find a fault")
+    assert brought(command="git status") == []
+    assert brought(command="git bisect run make") == ["Everyday commands"]
+    memory.save("Slow status", "It takes a minute here", when=["git status"])
+    assert brought(command="git status") == ["Slow status"]
+
+
 def test_what_a_client_wrote_is_not_a_message(memory, brought):
     memory.save("Task queue", "Task status and notification summary", when=["task", "deploy"])
     notice = (

@@ -36,6 +36,11 @@ def test_the_line_of_a_long_body_that_matched_is_shown(memory, lines):
     assert lines("timestamps UTC") == [f"- {note_id} Style | {fact}"]
 
 
+def test_a_summary_that_goes_on_is_joined_to_the_line_by_one_ellipsis(memory, lines):
+    note_id = memory.save("Storage", "Two backends. …", body="Two backends.\nThe file one locks.")
+    assert lines("file locks") == [f"- {note_id} Storage | Two backends. … The file one locks."]
+
+
 @pytest.mark.parametrize(
     ("summary", "days", "remark"),
     [

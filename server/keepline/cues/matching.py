@@ -12,6 +12,7 @@ from keepline.store.tables import Tables
 # Where a cue came from: the user or their assistant; a rule file's scope or enrichment; the note's own text.
 WRITTEN, FILLED_IN, DERIVED = "written", "filled in", "derived"
 ALWAYS_KEY = " always"
+_IN_EVERY_CHAT = ("git", "ls")  # a note that mentions `git status` is not about it
 
 
 class Match(NamedTuple):
@@ -80,7 +81,8 @@ def _by_words(entries: list[Entry], step: Step) -> Iterator[Match]:
 def _is_meant(entry: Entry, sort: Sort, text: str) -> bool:
     cue = entry.cue.casefold()
     if sort == "look":  # its other words are only what it is looking for
-        return cue.split()[0] == text.split()[0]
+        program = text.split()[0]
+        return cue.split()[0] == program and not (entry.origin == DERIVED and program in _IN_EVERY_CHAT)
     if sort == "sought":  # a name from the code, and not a command that it mentions
         return " " not in cue and not (entry.cue.isalpha() and entry.cue.islower()) and entry.origin != DERIVED
     # Its punctuation is all that tells `.env`, `build/` or `c++` from an everyday word, and a route from prose.

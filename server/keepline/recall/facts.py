@@ -24,10 +24,11 @@ def facts_for(note: Note, text: str) -> tuple[str, ...]:
     if best is None or not shares[best] - in_headline or len(shares[best]) < len(in_summary):
         return (note.summary,)
     line = statements[best]
+    both = f"{note.summary.rstrip(' …')} … {line}"
     if not in_summary:
         # A short body mostly explains its summary, and may mislead without it.
-        return (line,) if len(statements) > 2 else (f"{note.summary} … {line}", line)
-    return (line,) if note.summary.rstrip("…") in line else (f"{note.summary} … {line}", line, note.summary)
+        return (line,) if len(statements) > 2 else (both, line)
+    return (line,) if note.summary.rstrip("…") in line else (both, line, note.summary)
 
 
 def _among(sought: set[str], text: str) -> set[str]:
