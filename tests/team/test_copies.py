@@ -110,3 +110,13 @@ def test_the_cache_is_not_locked_while_a_copy_waits_for_the_users_store(ann, mon
 
     monkeypatch.setattr(copies, "keep_copies", probing)
     assert (ann.titles(status="archived"), len(free)) == (["Deploy day"], 1)
+
+
+def test_an_edit_of_an_archived_copy_is_in_the_file_that_a_restore_writes(ann):
+    (ann.root / "mail.py").write_text("def send():\n    pass\n")
+    text = "---\n# Ask first\ntags: [ops]\nfiles: [mail.py#send]\n---\n\n# Mail relay\n\n> Port 25\n"
+    file, note_id = ann.write("mail.md", text), ann.note("Mail relay")["id"]
+    ann.ok("memory_forget", id=note_id)
+    ann.ok("memory_update", id=note_id, summary="Port 587", tags=["mail"])
+    ann.ok("memory_restore", id=note_id)
+    assert file.read_text() == text.replace("25", "587").replace("ops", "mail")

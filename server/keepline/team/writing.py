@@ -92,12 +92,21 @@ def _arriving(change: Change, note: Note) -> tuple[Note, str]:
     """A note that was forgotten gets its own file back, comments and all."""
     copy = change.archived_copy(note.id)
     if copy and copy.file_text and _is_free(change, copy.file):
+        text = copy.file_text.replace("\r\n", "\n")
+        # Compared with what the file said, since the copy may have been edited in the archive.
+        filed = reading.note_in(change.context, text)._replace(id=copy.id, source=copy.source)
+        if _files_of(filed) == _files_of(copy):
+            filed = filed._replace(anchors=copy.anchors)
         note = _cleared(change.context, note, copy)
-        return note, _rewritten(copy.file_text.replace("\r\n", "\n"), copy, note)
+        return note, _rewritten(text, filed, note)
     note, text = first_text(change.context, note, copy)
     if not _is_free(change, note.file):
         raise Refusal("conflict", f"{note.file} is in the way; rename it", f"{note.file} 已存在，请先重命名")
     return note, text
+
+
+def _files_of(note: Note) -> list[str]:
+    return [anchor.path for anchor in note.anchors if not anchor.mentioned]
 
 
 def _fresh_text(note: Note) -> str:
