@@ -26,8 +26,8 @@ export class WorkTree implements vscode.Disposable {
   }
 
   /**
-   * The editor misses a folder above the open one, and on Linux one that came along with its parent. It ignores a
-   * request to watch the latter, which it believes that it does. Each call starts afresh: a folder may have been replaced.
+   * The editor misses a folder above the open one, and on Linux one that came along with its parent. Asking it doesn't
+   * help: it drops a request for a folder in the workspace. Each call starts afresh, as a folder may have been replaced.
    */
   watchTeam(folders: string[]): void {
     const before = this.teamFolders;
