@@ -23,10 +23,8 @@ def search(context: Context, arguments: Arguments) -> Reply:
         hits = checked(context, [Shown(hit.note, facts=(hit.note.summary,)) for hit in listed])
     else:
         matches = finding.find(context, query)
-        hits, more = (
-            finding.show(context, matches, query),
-            engine.count_more(context.searched_stores(), query, matches),
-        )
+        hits = finding.show(context, matches, query)
+        more = engine.count_more(context.searched_stores(), query, matches) if len(matches) >= query.limit else 0
         is_more_still = more == engine.MOST_COUNTED
     lines = hit_lines(hits, context.settings.language)
     chars = size(lines)

@@ -35,9 +35,7 @@ def search(stores: Iterable[Store], query: Query, semantic: Semantic | None = No
 
 
 def count_more(stores: Iterable[Store], query: Query, hits: Sequence[Hit]) -> int:
-    """How many notes the limit left out that match as well as a good hit does, up to `MOST_COUNTED`."""
-    if len(hits) < query.limit:
-        return 0
+    """When the hits fill the limit: how many more notes match as well as a good hit does, up to `MOST_COUNTED`."""
     period = split_period(query.text)[1]
     last = next((hit for hit in reversed(hits) if not hit.weak), hits[0])
     sieve = _sieve_of(query, period if bonuses.IN_PERIOD in last.explanation else None)
@@ -46,7 +44,8 @@ def count_more(stores: Iterable[Store], query: Query, hits: Sequence[Hit]) -> in
     more = 0
     for store in stores:
         with store.read() as tables:
-            rows = set(tables.index.matching(last.terms, MOST_COUNTED + len(hits), sieve))
+            if not (rows := set(tables.index.matching(last.terms, MOST_COUNTED + len(hits), sieve))):
+                continue
             passed = [*(hit.note for hit in hits if hit.note.scope == store.scope), *tables.notes.lapsed(clock.now())]
             more += len(rows - {tables.notes.row_of(note.id) for note in passed})
     return min(more, MOST_COUNTED)

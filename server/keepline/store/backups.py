@@ -30,7 +30,17 @@ def damaged_files(store_file: Path) -> list[Path]:
 
 def is_flawed(store_file: Path) -> bool:
     """Whether some process has met a damaged record in a store that is otherwise sound."""
-    return os.path.exists(f"{store_file}{_FLAWED}")  # noqa: PTH110 - on every call's path
+    return Path(f"{store_file}{_FLAWED}").exists()
+
+
+def is_plainly_well(store_file: Path) -> bool:
+    """Whether nothing beside it hints at damage or loss. Every call asks, so this is one look at the folder."""
+    folder, name = os.path.split(store_file)
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return True
+    return name in names and not any(each.endswith((".damaged", _FLAWED)) for each in names)
 
 
 def mark_flawed(store_file: Path) -> None:

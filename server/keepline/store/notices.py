@@ -8,18 +8,20 @@ from keepline.wording import Phrase
 
 
 def unrepaired(store: Store) -> Phrase | None:
+    if store.path is None or backups.is_plainly_well(store.path):
+        return None
     with contextlib.suppress(OSError):  # a folder out of reach is reported by the call that needs it
-        if store.path and backups.damaged_files(store.path):
+        if backups.damaged_files(store.path):
             return Phrase(
                 f"a damaged {store.scope} store was set aside; run `keepline doctor --repair`",
                 "有已损坏的记忆库被另存，请运行 `keepline doctor --repair`",
             )
-        if store.path and backups.is_flawed(store.path):
+        if backups.is_flawed(store.path):
             return Phrase(
                 f"a record in the {store.scope} store is damaged, and is left out; run `keepline doctor --repair`",
                 "记忆库中有一条记录已损坏，暂未显示；请运行 `keepline doctor --repair`",
             )
-        if store.path and not store.exists() and backups.backups(store.path):
+        if not store.exists() and backups.backups(store.path):
             return Phrase(
                 f"the {store.scope} store is missing, but has backups; run `keepline doctor --repair`",
                 "记忆库文件已丢失，但仍有备份；请运行 `keepline doctor --repair`",

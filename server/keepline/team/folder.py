@@ -19,7 +19,7 @@ _READ_ME = frozenset(("README.md", "Readme.md", "readme.md"))  # a word to whoev
 Stamp = tuple[int, int, int]  # when its content and its inode last changed, and its size
 Listing = dict[str, Stamp]  # by path from the work tree's root
 _Statuses = dict[str, os.stat_result]  # by name
-_FOLDER_BIT = stat.S_IFDIR
+_mode_of = attrgetter("st_mode")
 _stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
@@ -73,8 +73,8 @@ def _walk(root: Path) -> Iterator[tuple[str, _Statuses | None]]:
             yield folder, None
             continue
         room -= len(statuses)
-        maybe_folders = [name for name, status in statuses.items() if status.st_mode & _FOLDER_BIT]
-        waiting += [f"{folder}/{name}" for name in maybe_folders if _is_folder(statuses[name])]
+        if any(map(stat.S_ISDIR, set(map(_mode_of, statuses.values())))):  # seldom so
+            waiting += [f"{folder}/{name}" for name, status in statuses.items() if _is_folder(status)]
         yield folder, statuses
 
 
