@@ -24,7 +24,7 @@ def search(context: Context, arguments: Arguments) -> Reply:
     else:
         matches = finding.find(context, query)
         hits = finding.show(context, matches, query)
-        more = engine.count_more(context.searched_stores(), query, matches) if len(matches) >= query.limit else 0
+        more = engine.count_more(context.searched_stores(), query, matches)
         is_more_still = more == engine.MOST_COUNTED
     lines = hit_lines(hits, context.settings.language)
     chars = size(lines)

@@ -35,7 +35,9 @@ def search(stores: Iterable[Store], query: Query, semantic: Semantic | None = No
 
 
 def count_more(stores: Iterable[Store], query: Query, hits: Sequence[Hit]) -> int:
-    """When the hits fill the limit: how many more notes match as well as a good hit does, up to `MOST_COUNTED`."""
+    """How many notes the limit left out that match as well as a good hit does, up to `MOST_COUNTED`."""
+    if len(hits) < query.limit:
+        return 0
     period = split_period(query.text)[1]
     last = next((hit for hit in reversed(hits) if not hit.weak), hits[0])
     sieve = _sieve_of(query, period if bonuses.IN_PERIOD in last.explanation else None)
