@@ -73,6 +73,8 @@ def differing_parts(first: Words, second: Words) -> tuple[Words, Words]:
 
 def _rivals(first: Reading, second: Reading) -> Disagreement | None:
     known = lexicon()
+    if known.jobs.keys().isdisjoint(first.stated) or known.jobs.keys().isdisjoint(second.stated):
+        return None
     ours, theirs = (
         [word for word in one.title + one.summary if word.term in one.stated and word.term in known.jobs]
         for one in (first, second)
@@ -92,7 +94,7 @@ def _amounts(first: Reading, second: Reading) -> Disagreement | None:
 
 
 def _denial(first: Reading, second: Reading) -> Disagreement | None:
-    if (first.doubted & second.doubted) - lexicon().generic:
+    if not (first.denials or second.denials) or (first.doubted & second.doubted) - lexicon().generic:
         return None
     denials = [
         (_stated_share(words, one, other), one is first, words)
@@ -167,6 +169,8 @@ def _are_values(mine: Words, yours: Words, first: Reading, second: Reading) -> b
 
 
 def _other_names(first: Reading, second: Reading) -> Disagreement | None:
+    if not (first.names and second.names):
+        return None
     ours, theirs = (
         next((name for name in own_names(one, other) if read("", name).terms <= one.stated), None)
         for one, other in ((first, second), (second, first))

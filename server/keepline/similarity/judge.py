@@ -46,11 +46,14 @@ class Likeness(NamedTuple):
 
 def judge(first: Reading, second: Reading, *, meaning: float | None = None, margin: float = 0) -> Likeness | None:
     """None for statements that are unrelated or distinct. `meaning` is the embedding model's closeness, from 0 to 1."""
-    if (found := evidence(first, second, meaning)) is None:
+    if not _echo_each_other(first, second) or (found := _main_signs(first, second, meaning)) is None:
         return None
     differing, signs = found
     weights = _weights()["conflict" if differing else "duplicate"]["words" if meaning is None else "meaning"]
-    if (score := sum(weights.get(name, 0) * value for name, value in signs.items()) - margin) <= 0:
+    # Nearly every pair ends here, before the slower checks that can only count against it.
+    if (score := _weighed(signs, weights) - margin) <= 0 or not are_candidates(first, second):
+        return None
+    if (score := score + _weighed(_signs_against(first, second, differing), weights)) <= 0:
         return None
     if differing:
         return Likeness("conflict", reason_for(differing, first, second), score)
@@ -59,11 +62,8 @@ def judge(first: Reading, second: Reading, *, meaning: float | None = None, marg
 
 def are_candidates(first: Reading, second: Reading) -> bool:
     """Whether they have something in common, and don't plainly name two things of one kind."""
-    sides = ((first.title + first.summary, second), (second.title + second.summary, first))
-    if all(_echoes(words, other) < max(_RELATED, _LEAST_ECHOED * weight_of(words)) for words, other in sides):
-        return False
     known = lexicon()
-    return not (
+    return _echo_each_other(first, second) and not (
         opposed(_qualifying(first, second), _qualifying(second, first), known.qualifiers)
         or opposed(first.title + first.summary, second.title + second.summary, [known.environments])
         or (first.serials - second.serials and second.serials - first.serials)
@@ -75,8 +75,22 @@ def are_candidates(first: Reading, second: Reading) -> bool:
 
 def evidence(first: Reading, second: Reading, meaning: float | None) -> tuple[Disagreement | None, Signs] | None:
     """What they disagree on, and the signs of one subject or of two, in which those values have no part."""
-    if not are_candidates(first, second):
-        return None
+    found = _main_signs(first, second, meaning) if are_candidates(first, second) else None
+    return found and (found[0], found[1] | _signs_against(first, second, found[0]))
+
+
+def titles_differ(first: Reading, second: Reading) -> bool:
+    """Whether each title has a word that the other has nothing for."""
+    ours, theirs = (frozenset().union(*(word.senses for word in one.title)) for one in (first, second))
+    return bool(_own_words(first.title, theirs) and _own_words(second.title, ours))
+
+
+def _echo_each_other(first: Reading, second: Reading) -> bool:
+    sides = ((first.title + first.summary, second), (second.title + second.summary, first))
+    return any(_echoes(words, other) >= max(_RELATED, _LEAST_ECHOED * weight_of(words)) for words, other in sides)
+
+
+def _main_signs(first: Reading, second: Reading, meaning: float | None) -> tuple[Disagreement | None, Signs] | None:
     differing = disagreement(first, second)
     if differing and differing.kind == "unclear swap":
         return None
@@ -86,9 +100,8 @@ def evidence(first: Reading, second: Reading, meaning: float | None) -> tuple[Di
     if not differing and first.title_flags - second.title_flags and second.title_flags - first.title_flags:
         return None  # two of a program's options
     values = differing.terms if differing else frozenset()
-    sides = [_Side(one, other, values) for one, other in ((first, second), (second, first))]
+    echoed, added, topics = map(sorted, zip(_side(first, second, values), _side(second, first, values), strict=True))
     is_titled = bool(first.title and second.title)
-    echoed = sorted(_echoed(side.words, side.other) for side in sides)
     theirs = {each.value for each in second.amounts}
     found = {
         "constant": 1.0,
@@ -96,38 +109,38 @@ def evidence(first: Reading, second: Reading, meaning: float | None) -> tuple[Di
         "more echoed": echoed[1],
         "shared amount": any(each.value not in _SMALL for each in first.amounts if each.value in theirs),
         "shared denial": is_titled and bool((first.doubted & second.doubted) - lexicon().generic),
-        "both add words": math.log1p(min(side.added for side in sides)),
-        "one adds words": math.log1p(max(side.added for side in sides)),
-        "both add topics": min(side.topic for side in sides),
-        "one adds a topic": max(side.topic for side in sides),
-        "one adds a name": any(side.adds_name for side in sides),
-        "one adds an amount": not differing and any(side.adds_amount for side in sides),
+        "both add words": math.log1p(added[0]),
+        "one adds words": math.log1p(added[1]),
+        "both add topics": topics[0],
+        "one adds a topic": topics[1],
+        "one adds an amount": not differing
+        and bool(unmatched(first.amounts, second.amounts) or unmatched(second.amounts, first.amounts)),
         "no title": not is_titled,
-        "titles contrast": _titles_contrast(first, second),
     }
     if differing:
         found[differing.kind] = 1
     return differing, found if meaning is None else found | {"meaning": meaning}
 
 
-def titles_differ(first: Reading, second: Reading) -> bool:
-    """Whether each title has a word that the other has nothing for."""
-    ours, theirs = (frozenset().union(*(word.senses for word in one.title)) for one in (first, second))
-    return _has_own_word(first.title, theirs) and _has_own_word(second.title, ours)
+def _signs_against(first: Reading, second: Reading, differing: Disagreement | None) -> Signs:
+    values = differing.terms if differing else frozenset()
+    names = ((name, other) for one, other in ((first, second), (second, first)) for name in own_names(one, other))
+    return {
+        "one adds a name": any(read("", name).terms - other.terms - values for name, other in names),
+        "titles contrast": _titles_contrast(first, second),
+    }
 
 
-class _Side:
-    """What one statement says that the other doesn't."""
+def _side(one: Reading, other: Reading, values: frozenset[str]) -> tuple[float, float, float]:
+    """The share of one statement that the other echoes, how much its summary adds, and how much its topic does."""
+    words = [word for word in {word.term: word for word in one.title + one.summary}.values() if word.term not in values]
+    said = {word.term for word in one.summary}
+    added = weight_of([word for word in _own_words(words, other.senses) if word.term in said])
+    return _echoed(words, other), added, _topic(one, other, values)
 
-    def __init__(self, one: Reading, other: Reading, values: frozenset[str]) -> None:
-        self.other = other
-        self.words = [word for word in {w.term: w for w in one.title + one.summary}.values() if word.term not in values]
-        said = {word.term for word in one.summary}
-        own = [word for word in self.words if _has_own_word([word], other.senses)]
-        self.added = weight_of([word for word in own if word.term in said])
-        self.topic = _topic(one, other, values)
-        self.adds_amount = bool(unmatched(one.amounts, other.amounts))
-        self.adds_name = any(read("", name).terms - other.terms - values for name in own_names(one, other))
+
+def _weighed(signs: Signs, weights: Signs) -> float:
+    return sum([weights.get(name, 0) * value for name, value in signs.items() if value])
 
 
 @cache
@@ -139,7 +152,7 @@ def _topic(one: Reading, other: Reading, values: frozenset[str] = frozenset()) -
     """1 if the other lacks a word of its subject: one in both title and summary, or with no title, its first."""
     said = {word.term for word in one.summary} - values
     subject = [word for word in one.title or one.summary[: 1 + one.is_chinese] if word.term in said]
-    return min(weight_of([word for word in subject if _has_own_word([word], other.senses)]), 1)
+    return min(weight_of(_own_words(subject, other.senses)), 1)
 
 
 def _labels(one: Reading, other: Reading) -> list[Amount]:
@@ -158,7 +171,7 @@ def _echoed(words: Words, other: Reading) -> float:
 
 def _echoes(words: Words, other: Reading) -> float:
     echoes = [word for word in words if not word.senses.isdisjoint(other.senses)]
-    return sum(word.weight * (1 if word.term in other.terms else _RELATED) for word in echoes)
+    return sum([word.weight * (1 if word.term in other.terms else _RELATED) for word in echoes])
 
 
 def _titles_contrast(first: Reading, second: Reading) -> bool:
@@ -197,5 +210,6 @@ def _fill_one_form(first: Reading, second: Reading) -> bool:
     return min(weight_of(ours), weight_of(theirs)) <= min(kept, 2)
 
 
-def _has_own_word(words: Words, others: frozenset[str] | set[str]) -> bool:
-    return any(word.term not in lexicon().generic and word.senses.isdisjoint(others) for word in words)
+def _own_words(words: Words, others: frozenset[str]) -> Words:
+    generic = lexicon().generic
+    return [word for word in words if word.term not in generic and word.senses.isdisjoint(others)]

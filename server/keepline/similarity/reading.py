@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from keepline.similarity import vocabulary
@@ -27,6 +28,7 @@ _LONGEST_QUOTE = 48
 _NUMBERED = re.compile(r"([^\W\d]++)[ #-]{0,2}(\d++)(?:$| ([^\W\d]++))")
 _LONGEST_LABEL = 2  # terms
 _LIST_ITEM = 3  # words
+_WEIGHT = attrgetter("weight")
 
 
 class Word(NamedTuple):
@@ -128,7 +130,7 @@ def quoted(reading: Reading, *spellings: str) -> str:
 
 
 def weight_of(words: Words) -> float:
-    return sum(word.weight for word in words)
+    return sum(map(_WEIGHT, words))
 
 
 def rivals_of(reading: Reading) -> list[str]:
@@ -165,6 +167,9 @@ def _stretches(text: str) -> Iterator[_Stretch]:
             if not denied and runs_on and (len(clause) <= _LIST_ITEM or known.alternations.intersection(spellings)):
                 denied = range(len(clause))  # "no dayjs, moment or luxon"
             runs_on = is_list and bool(denied)
+            if not denied:
+                yield _Stretch(_content(clause))
+                continue
             denials = sum(word in known.denials for word in spellings)
             yield _Stretch(_content(clause[: denied.start]))
             for item in _items(clause[denied.start : denied.stop]):
@@ -174,6 +179,8 @@ def _stretches(text: str) -> Iterator[_Stretch]:
 
 def _denied_places(clause: list[str]) -> range:
     known = lexicon()
+    if "off" not in clause and all(words.isdisjoint(clause) for words in (known.denials, known.removals, known.bans)):
+        return range(len(clause), len(clause))
 
     def first(words: Iterable[str]) -> int:
         return next((place for place, word in enumerate(clause) if word in words), len(clause))
@@ -196,7 +203,7 @@ def _items(words: Words) -> Iterator[tuple[Word, ...]]:
 
 
 def _content(words: Words) -> tuple[Word, ...]:
-    return tuple(word for word in words if word.term)
+    return tuple([word for word in words if word.term])
 
 
 @lru_cache(maxsize=4096)
