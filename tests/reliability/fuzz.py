@@ -18,6 +18,7 @@ import atheris
 with atheris.instrument_imports(include=["keepline"], enable_loader_override=False):
     import keepline
     from keepline.cues.commands import effects_of
+    from keepline.exchange.ignoring import is_ignored, rules_in
     from keepline.exchange.sources import Reading, read_path
     from keepline.formats.markdown import changes_in
     from keepline.guard.screen import screen
@@ -62,10 +63,12 @@ EXAMPLES = {
     "cues": [
         "src/**/{a,b}*.[jt]s\nsrc/x/a1.ts",
         "git push --force\ngit push -f origin",
+        "añadir la columna\npor favor añade columnas",
         "加字段\n加一个字段 <task-id>1</task-id>",
     ],
     "commands": [
         "cd a && X=1 sudo sh -c \"cat $(ls) 'b c'\" 2>&1 | tee d.txt # e",
+        "cat <<E | sudo bash -s\ngit -C a -C b add c.d\nE\necho f | ssh g",
         "$env:A = 'b'; & \"C:\\x.exe\" `\n -Y; cat <<'E' > f.md\ng\nE\n",
     ],
     "hooks": [
@@ -136,6 +139,8 @@ def cues(data):
     call("memory_write", title="Cued", summary="A note", when=[cue], scope="scratch")
     result = call("memory_recall", message=step, read=[step], command=step, output=step)
     assert len(result["context"].partition("\n")[2]) <= 400
+    (file := folder / "ignored").write_bytes(data)
+    is_ignored(folder / step, rules_in(file, folder), is_folder=True)
 
 
 def commands(data):

@@ -13,8 +13,14 @@ MAX_NOTES = 3
 TITLES = st.sampled_from(["alpaca", "bittern", "caribou", "dugong", "ermine", "ferret"])
 SUMMARIES = st.sampled_from(["One way", "Another way", "第三种"])
 BODIES = st.sampled_from([None, "A body", "另一段"])
-COMMANDS = ["frobnicate push", "quuxctl apply"]
-CUES = st.none() | st.lists(st.sampled_from(COMMANDS), min_size=1, unique=True)
+STEP_FOR_CUE = {
+    "frobnicate push": {"command": "cd web && frobnicate push --all"},
+    "quuxctl apply": {"command": "quuxctl apply"},
+    "ledger/**": {"edit": ["ledger/a.sql"]},
+}
+CUE = st.sampled_from(list(STEP_FOR_CUE))
+CUES = st.none() | st.lists(CUE, min_size=1, unique=True)
+CHATS = map(str, itertools.count())
 
 
 @dataclass
@@ -126,12 +132,28 @@ class Machine(RuleBasedStateMachine):
             self.notes[title].becomes(title, summary, *rest)
         else:
             file.unlink()
-            del self.notes[title]
+            self.notes[title].forgotten = True  # git never had it, so the user's words are archived
 
-    @rule(command=st.sampled_from(COMMANDS))
-    def recall(self, command):
-        cued = {note.id for note in self.notes.values() if command in note.versions[-1][3] and not note.forgotten}
-        assert {hit["id"] for hit in self.memory.ok("memory_recall", command=command)["hits"]} == cued
+    def cued_by(self, cue):
+        return {note.id for note in self.notes.values() if cue in note.versions[-1][3] and not note.forgotten}
+
+    def recalled_by(self, cue, **arguments):
+        result = self.memory.ok("memory_recall", **STEP_FOR_CUE[cue], **arguments)
+        return {hit["id"] for hit in result["hits"]}, result["hold"]
+
+    @rule(cue=CUE)
+    def recall_in_a_new_chat(self, cue):
+        chat, cued = next(CHATS), self.cued_by(cue)
+        assert self.recalled_by(cue, chat=chat) == (cued, bool(cued))
+        assert self.recalled_by(cue, chat=chat) == (set(), False)
+
+    @precondition(lambda self: self.in_the_team())
+    @rule(cue=CUE)
+    def withdraw_trust_and_give_it_again(self, cue):
+        shared = {self.notes[title].id for title in self.in_the_team()}
+        self.memory.ok("memory_team", trust=False)
+        assert self.recalled_by(cue) == (self.cued_by(cue) - shared, False)
+        self.memory.ok("memory_team", trust=True)
 
     @rule(title=TITLES)
     def search(self, title):
@@ -155,6 +177,7 @@ class Machine(RuleBasedStateMachine):
         for note in self.notes.values():
             versions = self.memory.ok("memory_history", id=note.id)["versions"]
             assert [(each["title"], each["summary"], each["body"], each["when"]) for each in versions] == note.versions
+        assert all(self.recalled_by(cue) == (self.cued_by(cue), False) for cue in STEP_FOR_CUE)
         assert len(self.memory.ok("memory_pending")["suggestions"]) == bool(self.waiting)
 
 
