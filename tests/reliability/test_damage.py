@@ -160,7 +160,10 @@ def spoil(memory, table, record_id, how="substr(document, 1, length(document) - 
         connection.execute(f"UPDATE {table} SET document = {how} WHERE id = ?", (record_id,))
 
 
-@pytest.mark.parametrize("how", ["'{'", "CAST(x'ff' AS TEXT) || document", "json_set(document, '$.title', 5)"])
+@pytest.mark.parametrize(
+    "how",
+    ["'{'", "CAST(x'ff' AS TEXT) || document", "json_set(document, '$.title', 5)", "json_set(document, '$.tags', 5)"],
+)
 def test_one_damaged_record_costs_no_other_and_comes_back_from_a_backup(memory, bodies, open_memory, project, how):
     spoil(memory, "notes", list(bodies)[7], how)
     assert memory.found("body8")[0] == "Note 8"

@@ -88,6 +88,8 @@ def _note(fields: dict[str, Any], scope: Scope) -> Note:
     note = Note(scope=scope, **fields)
     if not (type(note.title) is type(note.summary) is type(note.body) is str):
         raise TypeError
+    if not (type(note.tags) is type(note.when) is type(note.keywords) is tuple):
+        raise TypeError
     return note
 
 
