@@ -1,7 +1,7 @@
 """Reduce a note's title and summary to what it is about, what it states and what it rules out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -28,7 +28,7 @@ _LONGEST_QUOTE = 48
 _NUMBERED = re.compile(r"([^\W\d]++)[ #-]{0,2}(\d++)(?:$| ([^\W\d]++))")
 _LONGEST_LABEL = 2  # terms
 _LIST_ITEM = 3  # words
-_WEIGHT = attrgetter("weight")
+_WEIGHT: Callable[["Word"], float] = attrgetter("weight")
 
 
 class Word(NamedTuple):
