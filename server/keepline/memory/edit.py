@@ -8,8 +8,8 @@ from keepline import clock
 from keepline.memory.change import anchors_of, applied, in_use, revived
 from keepline.memory.checks import Checked, checked
 from keepline.memory.context import Context, existing, note_is_archived
-from keepline.memory.erasing import erase
-from keepline.model import IN_THE_TREE, SCOPES, TEXT_FIELDS, Anchor, Draft, Note, Scope
+from keepline.memory.erasing import ChangedMeanwhile, erase_moved
+from keepline.model import IN_THE_TREE, TEXT_FIELDS, Anchor, Draft, Note, Scope
 from keepline.wording import Phrase, Refusal
 from keepline.workspace.anchors import renamed
 
@@ -91,12 +91,10 @@ def update(
         )
     draft, redacted = _checked_edit(context, found, draft)
     source, target = context.store(found.scope), context.store(draft.scope or found.scope)
-    with contextlib.ExitStack() as locks:
-        # Always in the same order, or two opposite moves would wait for each other.
-        ordered = sorted({source, target}, key=lambda store: SCOPES.index(store.scope))
-        held = {store: locks.enter_context(context.change(store)) for store in ordered}
-        tables, destination = held[source].tables, held[target]
-        before = existing(tables, note_id)
+    with context.change(target) as change:
+        with contextlib.nullcontext(change.tables) if target is source else source.read() as tables:
+            before = existing(tables, note_id)
+            versions = [] if target is source else tables.notes.versions(note_id)
         if if_version not in (None, before.version):
             raise Refusal(
                 "conflict",
@@ -104,21 +102,14 @@ def update(
                 f"该笔记已在别处修改，现为版本 {before.version}；请重新打开",
             )
         after = _edited(context, as_moved(context, before, target.scope), draft, cleared)
-        if target is not source:
-            for earlier in tables.notes.versions(note_id):
-                destination.tables.notes.add_version(earlier)
+        for earlier in versions:
+            change.tables.notes.add_version(earlier)
         if target is not source or after.title != before.title:
-            destination.require_free_title(after, among_archived=True)
-        destination.revise(before, after)
+            change.require_free_title(after, among_archived=True)
+        change.revise(before, after)
     if target is not source:
-        # Only now that it is safe in its new place. Backups too, or a later erasure would miss them.
-        try:
-            erase(context, source, [note_id], moved=True)
-        except Refusal:
-            if found.file and found.scope == "team" and (context.require_workspace().root / found.file).exists():
-                erase(context, target, [note_id], moved=True)  # its file stays, so it has not moved
-            raise
-    return destination.notes[note_id], redacted
+        _finish_move(context, before, change.notes[note_id])
+    return change.notes[note_id], redacted
 
 
 def as_moved(context: Context, note: Note, scope: Scope) -> Note:
@@ -132,6 +123,17 @@ def as_moved(context: Context, note: Note, scope: Scope) -> Note:
     return note._replace(
         anchors=anchors_of(context, note, None), status="active" if note.status == "overflow" else note.status
     )
+
+
+def _finish_move(context: Context, original: Note, copy: Note) -> None:
+    """The original goes once its copy is safe. If it was edited meanwhile, or its file can't go, the copy does."""
+    try:
+        erase_moved(context, original, context.store(copy.scope))
+    except Refusal as refusal:
+        has_file = original.scope == "team" and (context.require_workspace().root / original.file).exists()
+        if has_file or isinstance(refusal, ChangedMeanwhile):
+            erase_moved(context, copy, context.store(original.scope))
+        raise
 
 
 def _checked_edit(context: Context, note: Note, draft: Draft) -> Checked:

@@ -64,8 +64,7 @@ def save(context: Context, draft: Draft, manner: Manner) -> Saved:
         with context.change(old.scope) as elsewhere:
             saved = saved._replace(replaced=_superseded(elsewhere, old.id))
     if suggestion:
-        with context.change(suggestions.store_of(context)) as settling:
-            suggestions.mark_kept(settling, suggestion, saved.note.id)
+        suggestions.mark_kept(context, suggestion, saved.note.id)
     return _beside_others(context, saved)._replace(
         note=change.notes[saved.note.id],
         team_namesake=_team_namesake(context, saved.note),
@@ -79,18 +78,15 @@ def save(context: Context, draft: Draft, manner: Manner) -> Saved:
 def keep(context: Context, suggestion_id: str) -> Saved:
     """Save a waiting suggestion. If this fails, it is still waiting."""
     sweep(store := suggestions.store_of(context))
-    saved = None
-    with context.change(store) as settling:
-        suggestion = suggestions.find(settling.tables, suggestion_id)
-        if suggestion.state == "dismissed":
-            raise Refusal("not_found", "that suggestion was dismissed", "这条建议已被忽略")
-        if draft := suggestions.draft_of(context, suggestion):
-            target = context.store(draft.scope or "workspace")
-            with contextlib.nullcontext(settling) if target is store else context.change(target) as change:
-                saved = _write(change, draft, Manner("keep", anchors=suggestion.anchors), suggestion.folder)
-            suggestions.mark_kept(settling, suggestion, saved.note.id)
-    if saved is None:
+    with store.read() as tables:
+        suggestion = suggestions.find(tables, suggestion_id)
+    if suggestion.state == "dismissed":
+        raise Refusal("not_found", "that suggestion was dismissed", "这条建议已被忽略")
+    if not (draft := suggestions.draft_of(context, suggestion)):
         return _kept_again(context, suggestion.note_id)
+    with context.change(draft.scope or "workspace") as change:
+        saved = _write(change, draft, Manner("keep", anchors=suggestion.anchors), suggestion.folder)
+    suggestions.mark_kept(context, suggestion, saved.note.id)
     saved = _beside_others(context, saved)
     return saved._replace(note=change.notes[saved.note.id], displaced=tuple(change.displaced))
 

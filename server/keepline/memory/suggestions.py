@@ -3,7 +3,7 @@
 import hashlib
 
 from keepline import clock
-from keepline.memory.change import Change, anchors_of, with_patterns_as_cues
+from keepline.memory.change import anchors_of, with_patterns_as_cues
 from keepline.memory.checks import checked
 from keepline.memory.context import Context
 from keepline.memory.references import in_line, same_title
@@ -93,10 +93,11 @@ def waiting_for(context: Context, title: str) -> Suggestion | None:
     return next((found for found in waiting if in_line(found.folder, context.subfolder)), None)
 
 
-def mark_kept(change: Change, suggestion: Suggestion, note_id: str) -> None:
-    change.tables.suggestions.put(Suggestion(suggestion.id, "", suggestion.created, "kept", note_id=note_id))
-    change.tables.meta.set(_LAST_ASKED, "0")
-    change.log("kept", note_id)
+def mark_kept(context: Context, suggestion: Suggestion, note_id: str) -> None:
+    with context.change(store_of(context)) as change:
+        change.tables.suggestions.put(Suggestion(suggestion.id, "", suggestion.created, "kept", note_id=note_id))
+        change.tables.meta.set(_LAST_ASKED, "0")
+        change.log("kept", note_id)
 
 
 def dismiss(context: Context, suggestion_id: str) -> None:

@@ -33,7 +33,7 @@ def keep_copies(context: Context, histories: Sequence[Sequence[Note]], action: s
 def keep_own_words(context: Context, cache: Store, gone: Sequence[Note]) -> None:
     """Of notes whose files went without us, as by `git clean`: keeps those with words of the user's that git lacks.
 
-    The caller holds no lock on the cache, since sharing takes the user's store first and then that.
+    The caller holds no lock on the cache, since git may take its time.
     """
     with cache.read() as tables:
         histories = [[*tables.notes.versions(note.id), note._replace(status="forgotten")] for note in gone]
