@@ -105,7 +105,7 @@ class Note(NamedTuple):
     when: tuple[str, ...] = ()  # its cues, as written. In `derived`, they are a rule file's scope or a model's guess
     muted: tuple[str, ...] = ()  # cues that the user dropped, which its text must not give again
     file: str = ""  # a team note's, from the work tree's root. Its archived copy keeps it
-    file_text: str = ""  # only in that copy: what the file held, for a restore to write back
+    file_text: str = ""  # in that copy, what the file held; in an unshared note, what stood above its title
 
     @property
     def text(self) -> str:

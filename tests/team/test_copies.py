@@ -120,3 +120,39 @@ def test_an_edit_of_an_archived_copy_is_in_the_file_that_a_restore_writes(ann):
     ann.ok("memory_update", id=note_id, summary="Port 587", tags=["mail"])
     ann.ok("memory_restore", id=note_id)
     assert file.read_text() == text.replace("25", "587").replace("ops", "mail")
+
+
+@pytest.mark.parametrize("how", ["under its name", "with its id"])
+def test_another_file_does_not_take_a_forgotten_notes_place(ann, how):
+    front = "---\nid: abcd2345\n---\n" * (how == "with its id")
+    ann.write("deploy.md", f"{front}# Deploy\n\nBy rsync.\n")
+    old, text = ann.note("Deploy")["id"], f"{front}# Helm releases\n\nBy a chart.\n"
+    if front:
+        file = ann.write("deploy copy.md", text)
+    ann.ok("memory_forget", id=old)
+    if not front:
+        file = ann.write("deploy.md", text)
+    new = ann.note("Helm releases")["id"]
+    file.write_text(text.replace("chart", "Helm chart"))
+    assert (ann.note("Helm releases")["id"], ann.note(old)["title"]) == (new, "Deploy")
+    ann.ok("memory_restore", id=old)
+    assert ann.team() == ["Deploy", "Helm releases"]
+    ann.ok("memory_forget", id=old)
+    ann.ok("memory_erase", id=old)
+    assert (ann.team(), "Helm chart" in file.read_text()) == (["Helm releases"], True)
+
+
+def test_erasing_names_a_file_that_it_leaves(ann):
+    file = ann.file(note_id := ann.share("Deploy day"))
+    file.write_text(file.read_text() + "<<<<<<< HEAD\n")
+    assert f"{file.name} has changed since, and stays" in ann.ok("memory_erase", id=note_id)["row"]
+
+
+def test_a_note_that_is_shared_again_has_its_comments_and_other_keys(ann):
+    head = "---\n# after the March incident\nowner: dba\ntags: [old]\n---\n<!-- reviewed yearly -->\n"
+    ann.write("mail.md", f"{head}# Mail relay\n\nIt listens on 2525.\n")
+    note_id = ann.ok("memory_share", id="Mail relay", scope="workspace")["id"]
+    ann.ok("memory_update", id=note_id, body="It listens on 587.", tags=[])
+    text = ann.ok("memory_share", id=note_id)["content"]
+    assert text.startswith(head.replace("tags: [old]", f"id: {note_id}") + "# Mail relay\n")
+    assert (ann.note(note_id)["body"], ann.problems()) == ("It listens on 587.", [])

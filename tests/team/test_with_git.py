@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import files_holding
+from support import files_holding, keepline
 
 CODE = "def total(items):\n    return sum(item.price for item in items)\n"
 
@@ -159,6 +159,28 @@ def test_sharing_a_repositorys_first_note_is_trust_but_only_from_the_user(clone)
     ann.ok("memory_share", id=note_id)
     ann.save("Bravo", scope="team")
     assert (ann.ok("memory_team")["trusted"], ann.team()) == (True, ["Alpha", "Bravo"])
+
+
+@pytest.mark.parametrize("reason", ["the user said no", "another branch has notes"])
+def test_sharing_where_there_are_no_notes_is_not_always_trust(clone, reason):
+    ann = clone("ann", trusted=False)
+    if reason == "the user said no":
+        ann.ok("memory_team", trust=False)
+    else:
+        ann.git("checkout", "-b", "theirs")
+        ann.write()
+        ann.commit()
+        ann.git("checkout", "main")
+    assert ann.call("memory_share", id=ann.save("Mine"))["code"] == "untrusted"
+    assert (ann.ok("memory_team")["trusted"], ann.changes(), ann.titles()) == (False, "", ["Mine"])
+
+
+def test_the_digest_marks_team_notes(ann):
+    ann.share("Deploy day", pinned=True)
+    ann.share("Mail relay")
+    for text in (ann.ok("get_memory_index")["text"], keepline("digest", cwd=ann.root).stdout):
+        lines = [line for line in text.splitlines() if "Deploy day" in line or "Mail relay" in line]
+        assert len(lines) >= 2 and all("(team)" in line for line in lines)
 
 
 def test_using_a_note_never_dirties_the_tree(ann, travel, configure):

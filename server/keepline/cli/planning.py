@@ -13,17 +13,20 @@ _BARS = "·▁▂▃▄▅▆▇█"
 
 
 def digest(session: Session) -> int:
+    def title(note: Result) -> str:
+        return f"{note['title']}{session.say(' (team)', '（团队）') if note['scope'] == 'team' else ''}"
+
     def sections(result: Result) -> str:
         parts = {
             session.say("Pinned", "置顶"): table(
-                (note["id"], note["title"], note["summary"]) for note in result["pinned"]
+                (note["id"], title(note), note["summary"]) for note in result["pinned"]
             ),
             session.say("Todos", "待办"): _todos(session, result["todos"]),
             session.say("Tags", "标签"): _tag_tree(result["activeAreas"]["tags"]),
             session.say("Keywords", "关键词"): one_line(", ".join(result["activeAreas"]["keywords"])),
             session.say("Activity", "动态"): _chart(result["activity"]),
             session.say("Recent", "最近"): table(
-                (note["date"], note["id"], note["title"]) for note in result["recentActivity"]
+                (note["date"], note["id"], title(note)) for note in result["recentActivity"]
             ),
         }
         return "".join(f"\n{heading}\n{text}\n" for heading, text in parts.items() if text)

@@ -38,6 +38,7 @@ _FENCED = re.compile(r"(`{3,})text\n(.*)\n\1\s*", re.DOTALL)
 # People write tags as #tag, which YAML would take for a comment.
 _HASH_TAGS = re.compile(r"\A(---\n(?:\w.*\n)*?tags: +)(#\S[^'\n]*)$", re.MULTILINE)
 _SLUG_LENGTH = 50
+_AT_THE_TOP = ("kind", "tags")  # git merges two people's new keys only if a line stands between them
 
 
 class Malformed(Refusal):
@@ -78,17 +79,15 @@ def read_file(text: str, redact: bool) -> dict[str, Any]:
     return record
 
 
-def write(note: Note, fields: Sequence[str], follows: tuple[str, ...] = ()) -> str:
-    """A file, with those of `fields` that have a value. A preview of it runs and fetches nothing."""
-    fenced = _holds_html(note.body)
-    shown = {name: value for name, value in _fields_of(note, fields).items() if value is not None}
-    return (
-        write_front_matter(
-            shown | {name: value for name, value in (("follows", ", ".join(follows)), ("fenced", fenced)) if value}
-        )
-        + "\n"
-        + _file_text(note, fenced=fenced)
-    )
+def write(note: Note, fields: Sequence[str], follows: tuple[str, ...] = (), over: str = "") -> str:
+    """A file, with those of `fields` that have a value. A preview of it runs and fetches nothing.
+
+    `over` is what stood above the title in an earlier file. Its comments and other keys stay.
+    """
+    fenced, (front, above) = _holds_html(note.body), split_front_matter(over)
+    given = _fields_of(note, fields) | {"follows": ", ".join(follows) or None, "fenced": fenced or None}
+    shown = {name: value for name, value in given.items() if value is not None or name in front.fields}
+    return write_front_matter(shown, front.text) + (above or "\n") + _file_text(note, fenced=fenced)
 
 
 def rewrite(text: str, before: Note, after: Note) -> str:
@@ -96,9 +95,9 @@ def rewrite(text: str, before: Note, after: Note) -> str:
     front, rest = split_front_matter(text)
     old, new = _fields_of(before, SHARED), _fields_of(after, SHARED)
     changes = {name: value for name, value in new.items() if value != old[name]}
-    head = write_front_matter(changes, front.text) if changes else text.removesuffix(rest)
-    if before.text != after.text and (parts := _PARTS.match(rest)):
-        rest = parts["above"] + _file_text(after, fenced=front.get("fenced") == "true")
+    head = write_front_matter(changes, front.text, _AT_THE_TOP) if changes else text.removesuffix(rest)
+    if before.text != after.text:
+        rest = _reworded(rest, before, after, fenced=front.get("fenced") == "true")
     return head + "\n" * bool(changes and not front.lines) + rest
 
 
@@ -194,6 +193,16 @@ def _edited(buffer: str, note: Note) -> dict[str, Any]:
         record["when"] = list(values.cues("when", record["when"] or []))
     record["body"] = record["body"].strip("\n")
     return {name: value or None for name, value in record.items() if name in _EDITABLE}
+
+
+def _reworded(text: str, before: Note, after: Note, *, fenced: bool) -> str:
+    """A title or a summary that has not changed keeps its author's markup and line breaks."""
+    old, new = _PARTS.match(text), _PARTS.match(_file_text(after, fenced=fenced))
+    assert old and new
+    title, summary = (old if getattr(before, name) == getattr(after, name) else new for name in ("title", "summary"))
+    heading = title.string[title.end("above") : title.start("summary")]
+    blocks = [block.rstrip("\n") + "\n" for block in (heading, summary["summary"]) if block]
+    return old["above"] + "\n".join(filter(None, [*blocks, new["body"]]))
 
 
 def _file_text(note: Note, *, fenced: bool) -> str:

@@ -64,12 +64,7 @@ class Context(NamedTuple):
         if scope == "team":
             self.require_workspace()
             if self.team.store is None:
-                raise self.team.refusal or Refusal(
-                    "untrusted",
-                    "the user has not trusted this repository's team notes; they can run `keepline team trust`, "
-                    "or the note can stay in scope workspace",
-                    "用户尚未信任本仓库的团队笔记；可运行 `keepline team trust`，或把笔记留在 workspace 范围",
-                )
+                raise self.team.refusal or not_trusted()
             return self.team.store
         return self.runtime.global_store if scope == "global" else self.runtime.scratch
 
@@ -134,6 +129,15 @@ class Context(NamedTuple):
 
     def progress(self, title: Phrase) -> contextlib.AbstractContextManager[Advance]:
         return self.runtime.progress(title)
+
+
+def not_trusted() -> Refusal:
+    return Refusal(
+        "untrusted",
+        "the user has not trusted this repository's team notes; they can run `keepline team trust`, "
+        "or the note can stay in scope workspace",
+        "用户尚未信任本仓库的团队笔记；可运行 `keepline team trust`，或把笔记留在 workspace 范围",
+    )
 
 
 def existing(tables: Tables, note_id: str) -> "Note":

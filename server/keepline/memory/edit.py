@@ -119,7 +119,8 @@ def as_moved(context: Context, note: Note, scope: Scope) -> Note:
         raise note_is_archived()
     context.store(scope)  # refuses a scope that is out of reach
     folder = note.folder if note.scope in IN_THE_TREE else context.subfolder
-    note = note._replace(scope=scope, folder=folder if scope in IN_THE_TREE else "", file="", file_text="")
+    head = "" if note.file else note.file_text
+    note = note._replace(scope=scope, folder=folder if scope in IN_THE_TREE else "", file="", file_text=head)
     return note._replace(
         anchors=anchors_of(context, note, None), status="active" if note.status == "overflow" else note.status
     )

@@ -12,7 +12,7 @@ from keepline.operations.arguments import Arguments, Field
 from keepline.operations.operation import Operation, Reply, row
 from keepline.operations.todos import PERIOD, READING, date_field, flag_field, planning_tool, todo_line
 from keepline.recall.digest import Digest, digest
-from keepline.recall.lines import fit, inert, size, whole_lines
+from keepline.recall.lines import fit, inert, size, title_line, whole_lines
 from keepline.wording import Phrase
 
 DIGEST_BUDGET = 800
@@ -44,7 +44,7 @@ def get_index(context: Context, arguments: Arguments) -> Reply:
 
 
 def _brief(note: Note) -> dict[str, str]:
-    return {"id": note.id, "title": note.title, "summary": note.summary}
+    return {"id": note.id, "title": note.title, "summary": note.summary, "scope": note.scope}
 
 
 def _digest_lines(context: Context, found: Digest, budget: int) -> list[str]:
@@ -59,7 +59,7 @@ def _digest_lines(context: Context, found: Digest, budget: int) -> list[str]:
     pins_budget = budget - (260 if found.todos else 100)
     add("Pinned:", "置顶：", whole_lines(found.pinned, context.settings.language, pins_budget)[1], leave=0)
     pinned = {hit.note.id for hit in found.pinned}
-    recent = [f"- {note.id} {inert(note.title, 40)}" for note in found.recent if note.id not in pinned]
+    recent = [title_line(note, context.settings.language) for note in found.recent if note.id not in pinned]
     # What is due now, then what is overdue from the newest back, so that an old pile hides nothing.
     due = [todo for todo in found.todos if not todos.is_overdue(todo, found.end)]
     overdue = [todo for todo in reversed(found.todos) if todos.is_overdue(todo, found.end)]

@@ -14,7 +14,8 @@ from keepline.operations.arguments import Arguments, Field, read_arguments
 from keepline.operations.operation import Operation, Reply, row, titled_row, with_remark
 from keepline.operations.saved_reply import noting_always, noting_ignored, noting_redaction, saved_reply
 from keepline.team.erasure import erase_all_shared, erase_shared
-from keepline.wording import Refusal, counted
+from keepline.wording import Refusal, counted, one_line
+from keepline.workspace import tree
 from keepline.workspace.anchors import read_lines
 
 _EDITABLE = (
@@ -114,6 +115,7 @@ def erase(context: Context, arguments: Arguments) -> Reply:
     note_id, everything, scope = arguments.get("id"), arguments.get("all"), arguments.get("scope")
     if bool(note_id) == bool(everything):
         raise Refusal("invalid", "give either id, or all with scope", "请提供 id，或同时提供 all 和 scope，二者择一")
+    staying = ""
     if note_id:
         found = erasing.find_to_erase(context, note_id)
         if scope not in (None, found.scope):
@@ -121,6 +123,7 @@ def erase(context: Context, arguments: Arguments) -> Reply:
         erased, was_shared = 1, bool(found.file)
         if was_shared:
             erase_shared(context, [found.id])
+            staying = found.file if tree.exists(context.require_workspace().root, found.file) else ""
         else:
             erasing.erase(context, context.store(found.scope), [found.id])
     elif scope is None:
@@ -134,6 +137,8 @@ def erase(context: Context, arguments: Arguments) -> Reply:
     else:
         erased = erasing.erase_all(context, context.store(scope))
     outcome = row(f"erased {counted(erased, 'note')}", f"已彻底删除 {erased} 条笔记")
+    if name := one_line(staying):  # it is no note now, or another one
+        outcome = with_remark(outcome, f"{name} has changed since, and stays", f"{name} 此后有改动，未删除")
     if was_shared and erased:
         outcome = with_remark(outcome, "git's history still has what was committed", "已提交的内容仍留在 git 历史中")
     return Reply(outcome, {"erased": erased})

@@ -16,6 +16,7 @@ _DATED = (
     r"(?i)\b(?:until|today|tomorrow|tonight|for now|currently|temporar\w+|(?:next|this) (?:week|month|sprint|\w+day))\b"
     r"|今天|明天|[本这下]周|[本这下]个?月|暂时|目前|临时"
 )
+_TEAM = Phrase("team", "团队")
 
 
 class Shown(NamedTuple):
@@ -59,6 +60,10 @@ def whole_lines(hits: Sequence[Shown], language: Language, budget: int) -> tuple
             kept.append(hit)
             lines.append(line)
     return kept, [*lines, _left_out(len(hits) - len(kept))] if lines else []
+
+
+def title_line(note: Note, language: Language) -> str:
+    return f"- {note.id} {inert(note.title, 40)}" + f" ({_TEAM.of(language)})" * (note.scope == "team")
 
 
 def fit(lines: Sequence[str], budget: int) -> list[str]:
@@ -111,8 +116,8 @@ def _line(hit: Shown, language: Language, width: int, fact: str = "", *, with_re
 
 def _remarks(hit: Shown, *, with_reason: bool) -> Iterator[Phrase]:
     note, reason = hit.note, hit.reason if with_reason else None
-    if str(note.scope) == "team":
-        yield Phrase("team", "团队")
+    if note.scope == "team":
+        yield _TEAM
     if hit.outdated and reason:
         yield Phrase(f"outdated: {clip(reason.en, 48)}", f"已过时：{clip(reason.zh, 48)}")
     elif hit.outdated or reason:

@@ -30,6 +30,14 @@ def keep_copies(context: Context, histories: Sequence[Sequence[Note]], action: s
             own.put(note._replace(scope="workspace"), action)
 
 
+def keep_head(context: Context, note_id: str, head: str) -> None:
+    """An unshared note keeps the comments and other keys of its file, for when it is shared again."""
+    for store in filter(Store.exists, context.visible_stores() if head else ()):
+        with context.change(store) as own:
+            if (note := own.tables.notes.get(note_id)) and not note.file:
+                own.put(note._replace(file_text=head))
+
+
 def keep_own_words(context: Context, cache: Store, gone: Sequence[Note]) -> None:
     """Of notes whose files went without us, as by `git clean`: keeps those with words of the user's that git lacks.
 

@@ -68,6 +68,12 @@ def note_in(context: Context, text: str) -> Note:
         raise Unusable(refusal, _line_at_fault(text, refusal)) from None
 
 
+def head_of(text: str) -> str:
+    """What stands above the title, if it has a comment or a key that no note holds."""
+    head = text[: _title_at(text)]
+    return head if _without(head, (*markdown.SHARED, "fenced")).strip("- \n") else ""
+
+
 def _note(context: Context, text: str) -> Note:
     redact = context.settings.personal_data == "redact"
     record = markdown.read_file(text, redact)

@@ -17,6 +17,7 @@ from keepline.store.team_files import TeamFile
 from keepline.team import copies, reading
 from keepline.team.cache import SEEN
 from keepline.team.folder import Listing, Stamp, listing, summary
+from keepline.titles import title_key
 from keepline.wording import Refusal, storable
 
 # Each batch is committed, so a hook that runs out of time leaves less for the next call.
@@ -79,10 +80,11 @@ def _settled(stamp: Stamp) -> str:
 
 def _read(change: Change, files: Listing, name: str, *, again: bool = False) -> None:
     tables, file = change.tables, TeamFile(storable(name), _settled(files[name]))
+    known = tables.team_files.get(file.name)
     try:
         data = reading.bytes_of(change.context, name)
         file = file._replace(digest=digest_of(data))
-        if not again and (known := tables.team_files.get(file.name)) and known.digest == file.digest:
+        if known and known.digest == file.digest and not again:
             return tables.team_files.put(known._replace(stamp=file.stamp))
         note = reading.note_in(change.context, reading.text_of(data))
     except Exception as error:  # whatever a stranger's file does to a parser, the other notes must work
@@ -90,19 +92,42 @@ def _read(change: Change, files: Listing, name: str, *, again: bool = False) -> 
         line = refusal.line if isinstance(refusal, reading.Unusable) else 1
         en, zh = map(storable, refusal.reason)
         return tables.team_files.put(file._replace(line=line, en=en, zh=zh))
-    note_id = note.id if note.id and _may_take(change, files, name, note.id) else id_of_path(name)
-    if note_id != note.id and not _may_take(change, files, name, note_id):  # another file spells this path's id
-        note_id = id_of_path(f"{name}/{file.digest}")
-    tables.team_files.put(file._replace(claimed=note.id, note_id=note_id))
-    return _store(
-        change, on_any_branch(note)._replace(id=note_id, file=name), min(round(files[name][0] / 1e9, 3), clock.now())
+    note = note._replace(file=name)
+    present = known.note_id if known and known.claimed == note.id else ""
+    # Another file may spell this path's id, but none can foresee the last.
+    choices = (note.id, present, id_of_path(name), id_of_path(f"{name}/{note.title}"))
+    note_id = next(
+        (
+            each
+            for each in filter(None, choices)
+            if not _stands_for_another(change, each, note, present) and _may_take(change, files, name, each)
+        ),
+        id_of_path(f"{name}/{file.digest}"),
     )
+    tables.team_files.put(file._replace(claimed=note.id, note_id=note_id))
+    return _store(change, on_any_branch(note)._replace(id=note_id), min(round(files[name][0] / 1e9, 3), clock.now()))
 
 
 def _unexpected(error: Exception) -> Refusal:
     diagnostics.log_failure("reading a team note", error)
     cause = type(error).__name__
     return Refusal("invalid", f"it can't be read as a note ({cause})", f"无法作为笔记读取（{cause}）")
+
+
+def _stands_for_another(change: Change, note_id: str, note: Note, present: str) -> bool:
+    """A reworded copy, or a new file under an old name, must not take the place of the note that has gone."""
+    if note_id == present:
+        return False
+    other = change.tables.notes.get(note_id)
+    if other is None and change.store.path:
+        other = change.archived_copy(note_id)
+    elif not present:  # its file was edited or renamed
+        return False
+    return other is not None and not (
+        title_key(other.title) == title_key(note.title)
+        or (other.summary, other.body) == (note.summary, note.body)
+        or (other.file, other.id) == (note.file, note.id)
+    )
 
 
 def _may_take(change: Change, files: Listing, name: str, note_id: str) -> bool:

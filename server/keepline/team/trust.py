@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keepline.folders import make_private
-from keepline.memory.context import Context, Team
+from keepline.memory.context import Context, Team, not_trusted
 from keepline.store.places import team_folder
 from keepline.wording import Refusal
 
@@ -36,7 +36,8 @@ def for_sharing(context: Context, *, insisted: bool) -> Context:
     from keepline.team.folder import listing
 
     with contextlib.suppress(Refusal):  # the call may not be for the team at all
-        if context.workspace and not is_trusted(context) and not listing(context.workspace.root):
+        is_unasked = not (is_trusted(context) or (context.workspace and is_declined(context)))
+        if context.workspace and is_unasked and not listing(context.workspace.root):
             context = context._replace(team=Team(caught_up(context, context.team_cache()), _write_first_files))
     return context._replace(team=context.team._replace(insisted=insisted))
 
@@ -69,6 +70,10 @@ def _write_files(change: "Change") -> None:
 
 
 def _write_first_files(change: "Change") -> None:
+    from keepline.team.commits import last_commits
+
+    if change.notes and last_commits(change.context.require_workspace().root, "--all", "--max-count=1"):
+        raise not_trusted()  # another branch has notes, which this would let in unseen
     _write_files(change)
     if change.notes:
         _record(change.context, True)

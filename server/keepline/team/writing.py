@@ -5,17 +5,19 @@ import re
 from typing import NamedTuple
 
 from keepline.formats import markdown
+from keepline.formats.records import fingerprints_of
 from keepline.formats.views import as_placed
 from keepline.guard.screen import screen
 from keepline.memory.change import Change
 from keepline.memory.context import Context
-from keepline.model import TEXT_FIELDS, Note
+from keepline.model import Note
 from keepline.store.places import record_place
 from keepline.store.team_files import TeamFile
 from keepline.team import copies, reading
 from keepline.team.cache import SEEN
 from keepline.team.folder import FOLDER, MAX_FILES, too_many
 from keepline.team.refreshing import digest_of
+from keepline.team.rewording import as_written, rewritten
 from keepline.titles import title_key
 from keepline.wording import Phrase, Refusal
 from keepline.workspace import tree
@@ -49,6 +51,7 @@ def write_files(change: Change) -> None:
         change.remove(note.id)
     for note, old, new in edits:
         if old and not new:
+            copies.keep_head(change.context, note.id, reading.head_of(reading.text_of(old)))
             tree.remove(reading.path_of(change.context, note.file), old)
             tables.team_files.remove(note.file)
     if edits and change.store.path:
@@ -60,7 +63,7 @@ def first_text(context: Context, note: Note, shared_before: Note | None = None) 
     """A note that enters the team, with the name of its file, and what that file will hold."""
     note = _cleared(context, as_placed(context, note).claimed(["title", "summary"]), shared_before)
     note = note._replace(file=f"{FOLDER}/{markdown.file_name(note)}")
-    return note, _fresh_text(note)
+    return note, markdown.write(as_written(note), markdown.SHARED, over=note.file_text)
 
 
 def _planned(change: Change, note: Note) -> Edit | None:
@@ -68,6 +71,8 @@ def _planned(change: Change, note: Note) -> Edit | None:
     if note.status in _ARCHIVED:
         old = _present(change, before) if before else b""
         return Edit(note._replace(file_text=_with_line_ends_of(old, reading.text_of(old))), old, b"")
+    if before and any((event.action, event.subject) == ("confirmed", note.id) for event in change.events):
+        before = _with_filed_fingerprints(change, before)
     if before and _fresh_text(before) == _fresh_text(note):
         return None  # a pin, a link or a label, which are this user's alone
     if not before or note.title != before.title:
@@ -81,11 +86,19 @@ def _planned(change: Change, note: Note) -> Edit | None:
     return None if new == old else Edit(note._replace(file_text=""), old, new)
 
 
+def _with_filed_fingerprints(change: Change, note: Note) -> Note:
+    """The cache takes fingerprints for anchors that were written by hand. Other clones need them in the file."""
+    filed = markdown.read(reading.loose_text(change.context, note.file)).get("fingerprints") or []
+    if filed == fingerprints_of(note):
+        return note
+    return note._replace(anchors=tuple(anchor._replace(fingerprint="") for anchor in note.anchors))
+
+
 def _edited(context: Context, before: Note, note: Note, file: bytes) -> tuple[Note, str]:
     note = _cleared(context, note, before)
     if note.text != before.text and note.source == before.source and note.source.how in ("team", "import"):
         note = note._replace(source=note.source._replace(how="edit"))  # it holds words of the user's from here on
-    return note, _rewritten(reading.text_of(file), before, note)
+    return note, rewritten(context, reading.text_of(file), before, note)
 
 
 def _arriving(change: Change, note: Note) -> tuple[Note, str]:
@@ -98,7 +111,7 @@ def _arriving(change: Change, note: Note) -> tuple[Note, str]:
         if _files_of(filed) == _files_of(copy):
             filed = filed._replace(anchors=copy.anchors)
         note = _cleared(change.context, note, copy)
-        return note, _rewritten(text, filed, note)
+        return note, rewritten(change.context, text, filed, note)
     note, text = first_text(change.context, note, copy)
     if not _is_free(change, note.file):
         raise Refusal("conflict", f"{note.file} is in the way; rename it", f"{note.file} 已存在，请先重命名")
@@ -110,7 +123,7 @@ def _files_of(note: Note) -> list[str]:
 
 
 def _fresh_text(note: Note) -> str:
-    return markdown.write(_as_written(note), markdown.SHARED)
+    return markdown.write(as_written(note), markdown.SHARED)
 
 
 def _with_line_ends_of(file: bytes, text: str) -> str:
@@ -149,25 +162,6 @@ def _require_free_title(change: Change, title: str) -> None:
 def _is_free(change: Change, name: str) -> bool:
     """In any case of its letters, since a colleague's disk may not tell them apart."""
     return not (change.tables.team_files.has_alike(name) or os.path.lexists(reading.path_of(change.context, name)))
-
-
-def _as_written(note: Note) -> Note:
-    """Without what Keepline worked out, which every reader works out again. A rule file's scope is not among that."""
-    blanks = {"kind": "", "tags": (), "mark": None, "summary": ""}
-    return note._replace(**{name: blank for name, blank in blanks.items() if name in note.derived})  # type: ignore[arg-type]
-
-
-def _rewritten(text: str, before: Note, after: Note) -> str:
-    """The cache may have redacted or framed what the file says. What the edit left alone keeps the file's own words."""
-    before, after, own = _as_written(before), _as_written(after), markdown.read(text)
-    words = {
-        name: own[name] if getattr(after, name) == getattr(before, name) else getattr(after, name)
-        for name in TEXT_FIELDS
-    }
-    if after.body != before.body and after.body.startswith(kept := before.body.rstrip()):
-        words["body"] = own["body"].rstrip() + after.body.removeprefix(kept)
-    before = before._replace(title=own["title"], summary=own["summary"], body=own["body"])
-    return markdown.rewrite(text, before, after._replace(**words))
 
 
 def _cleared(context: Context, note: Note, before: Note | None) -> Note:

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -57,8 +57,11 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     return FrontMatter(fields, found[1], found[0].count("\n"), bad_line), text[found.end() :]
 
 
-def write_front_matter(fields: Mapping[str, Any], over: str = "") -> str:
-    """`over` with these fields set, or removed if None; other keys and comments stay. A tuple takes one line."""
+def write_front_matter(fields: Mapping[str, Any], over: str = "", first: Collection[str] = ()) -> str:
+    """`over` with these fields set, or removed if None; other keys and comments stay.
+
+    A tuple takes one line. A new key goes at the end, unless `first` names it.
+    """
     from ruamel.yaml import YAML
     from ruamel.yaml.comments import CommentedMap, CommentedSeq
     from ruamel.yaml.error import YAMLError
@@ -77,6 +80,8 @@ def write_front_matter(fields: Mapping[str, Any], over: str = "") -> str:
         ) from None
     for key, value in fields.items():
         old = document.get(key)
+        if over and key in first and key not in document:
+            document.insert(0, key, None)
         if isinstance(value, tuple):
             value = tuple(item if re.fullmatch(_PLAIN, item) and "*" not in item else Quoted(item) for item in value)
         if value is None and over:
