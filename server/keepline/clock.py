@@ -30,6 +30,11 @@ def to_iso(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def is_possible(moment: float) -> bool:
+    """Whether it has a date, between the years 100 and 9900."""
+    return -5.9e10 < moment < 2.5e11
+
+
 def from_iso(text: str) -> float:
     """Read a date or a time, in the user's time zone unless it names one. Raises ValueError."""
     return round(_timestamp(datetime.fromisoformat(text.strip())), 3)

@@ -162,7 +162,14 @@ def spoil(memory, table, record_id, how="substr(document, 1, length(document) - 
 
 @pytest.mark.parametrize(
     "how",
-    ["'{'", "CAST(x'ff' AS TEXT) || document", "json_set(document, '$.title', 5)", "json_set(document, '$.tags', 5)"],
+    [
+        "'{'",
+        "CAST(x'ff' AS TEXT) || document",
+        "json_set(document, '$.title', 5)",
+        "json_set(document, '$.tags', 5)",
+        "json_set(document, '$.updated', 1798582985662)",
+        "json_set(document, '$.created', 'x')",
+    ],
 )
 def test_one_damaged_record_costs_no_other_and_comes_back_from_a_backup(memory, bodies, open_memory, project, how):
     spoil(memory, "notes", list(bodies)[7], how)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, cast
 
+from keepline import clock
 from keepline.model import Anchor, Draft, Event, Link, Note, Scope, Source, Suggestion, Todo
 from keepline.store.reader import DamagedRecord, Record
 
@@ -90,6 +91,8 @@ def _note(fields: dict[str, Any], scope: Scope) -> Note:
         raise TypeError
     if not (type(note.tags) is type(note.when) is type(note.keywords) is tuple):
         raise TypeError
+    if not all(map(clock.is_possible, (note.created, note.updated, note.last_used, note.expires or 0))):
+        raise ValueError
     return note
 
 
