@@ -69,7 +69,7 @@ def test_an_index_from_an_older_release_is_rebuilt(memory, monkeypatch):
 
 def test_a_changed_lexicon_needs_a_new_recipe():
     text = Path(lexicon.__file__).with_name("lexicon.txt").read_text(encoding="utf-8")
-    assert (indexing.RECIPE, zlib.crc32(text.encode())) == (3, 2233224518)
+    assert (indexing.RECIPE, zlib.crc32(text.encode())) == (4, 2233224518)
 
 
 def test_reindexing_restores_a_lost_index(memory):

@@ -69,6 +69,13 @@ def test_a_word_is_not_taken_for_a_misspelt_filler(memory, summary, query):
         ("Temps des sauvegardes", "Elles se font la nuit", "Quel temps fera-t-il demain ?"),
         ("Pergunta sobre o acesso", "Está na wiki", "Tenho uma pergunta sobre gatos"),
         ("Работа с базой", "Только через миграции", "Каким образом работает вулкан?"),
+        ("旧日志", "我们会删除三十天以前的日志，因为磁盘已经满了", "我们已经到家了"),
+        ("构建缓存", "虽然很大，但是其实非常有用", "虽然下雨，但是其实非常暖和"),
+        ("Zugang", "Obwohl es geht, dürfen wir es jedoch nicht", "Obwohl es regnet, dürfen wir jedoch spielen"),
+        ("Copias", "Entonces se guardan, aunque luego se borran cada día", "Entonces vamos, aunque luego llueva"),
+        ("Accès", "Lorsque nous pouvons, cependant pas le soir", "Cependant, lorsque nous pouvons nager"),
+        ("Acesso", "Embora ninguém use, ainda podemos por isso", "Embora ninguém nade, ainda podemos"),
+        ("Доступ", "Поэтому вообще никто не заходит", "Поэтому вообще никто не плавает"),
         ("Right Node version", "The one in the manifest", "Is that right?"),
     ],
 )

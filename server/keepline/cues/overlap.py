@@ -9,6 +9,7 @@ from keepline.cues.paths import is_generic_name
 from keepline.cues.step import Sort, Step
 from keepline.store.index import Entry, Index
 from keepline.text import languages, stopwords, terms
+from keepline.text.patterns import lazy
 
 if TYPE_CHECKING:
     from keepline.model import Note
@@ -27,6 +28,7 @@ WEIGHTS = {
 _MOST_TERMS = 48
 _MOST_CANDIDATES = 20
 _COMMON = 8  # a word that more notes have than this says little
+_CHINESE_BREAK = lazy("|".join(word for word in stopwords.CHINESE if len(word) > 1 or word in "的了"))
 _RUNNERS = frozenset(("run", "exec", "npx", "bunx", "uvx", "dlx", "python", "python3", "bundle", "manage.py"))
 
 _Terms = dict[str, tuple[str, ...]]  # each term, with those that may stand for it
@@ -51,7 +53,8 @@ class Overlap(NamedTuple):
 def overlaps_in(index: Index, step: Step) -> list[Overlap]:
     found: list[Overlap] = []
     for sort, texts, programs in _signs(step):
-        wanted, program_terms = _terms(texts, is_prose=sort == "message"), _terms(programs)
+        wanted = _terms(texts, _spoken(texts[0], index) if sort == "message" else None)
+        program_terms = _terms(programs)
         holders = _rare_terms(index, wanted)
         if not holders:
             continue
@@ -69,7 +72,7 @@ def overlaps_in(index: Index, step: Step) -> list[Overlap]:
 
 
 def terms_of(text: str) -> list[str]:
-    return list(_terms([text], is_prose=True))
+    return list(_terms([text], languages.detect(text)))
 
 
 def words_of(note: "Note") -> dict[str, str]:
@@ -103,24 +106,42 @@ def _programs(words: list[str]) -> list[str]:
     return program + [word for word in subcommand if "." not in word and not is_generic_name(word)]
 
 
-def _terms(texts: Iterable[str], *, is_prose: bool = False) -> _Terms:
-    """The lexicon takes too long to load for a hook, but it names each concept after its commonest English word."""
+def _spoken(message: str, index: Index) -> tuple[str, ...]:
+    """A message is often too short to tell its language, so those of the store's notes count too."""
+    own = languages.detect(message)
+    return own + languages.among(index.traits()) if own or not languages.is_english(message) else ()
+
+
+def _terms(texts: Iterable[str], spoken: tuple[str, ...] | None = None) -> _Terms:
+    """`spoken` is None for what is no prose.
+
+    The lexicon takes too long to load for a hook, but it names each concept after its commonest English word.
+    """
     wanted: _Terms = {}
     text = "\n".join(texts)
-    spoken = languages.detect(text) if is_prose else ()
-    passed = stopwords.FRAMING | terms.foreign_fillers(text, spoken)
-    if is_prose and (spoken := languages.with_russian(spoken, text)):
+    passed = stopwords.FRAMING | terms.foreign_fillers(text, spoken or ())
+    if spoken is not None and (spoken := languages.with_russian(spoken, text)):
         from keepline.text.framing import is_framing
 
         passed |= {word for word in map(terms.folded, terms.words_in(text)) if is_framing(word, spoken)}
     for piece in terms.pieces(text):
         if isinstance(piece, str):
-            wanted |= {pair: (pair,) for pair in terms.pairs(piece) if pair not in stopwords.CHINESE_FRAMING}
+            wanted |= {pair: (pair,) for pair in _telling_pairs(piece)}
             continue
         for word, stem in zip(piece.spellings, piece.stems, strict=True):
             if word not in passed and not word.isdigit() and len(word) > 1:
                 wanted[stem] = (stem, "~" + word.removesuffix("s"))
     return wanted
+
+
+def _telling_pairs(run: str) -> Iterator[str]:
+    """Not those that have a part of a filler word, or nothing but particles."""
+    stretches = _CHINESE_BREAK().split(run)
+    for stretch in stretches:
+        if len(stretch) > 1 or len(stretches) == 1:
+            for pair in terms.pairs(stretch):
+                if pair not in stopwords.CHINESE_FRAMING and not all(each in stopwords.CHINESE for each in pair):
+                    yield pair
 
 
 def _rare_terms(index: Index, wanted: _Terms) -> dict[str, list[int]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keepline.store import cues, feedback, vectors
 
 # Raise this whenever the same note would get other terms or cues. A store made under a lower one is indexed anew.
-RECIPE = 3
+RECIPE = 4
 
 # FTS5 splits at spaces alone: whatever else is in a term is part of it.
 _PUNCTUATION = r"!#$%&()*+,-./:;<=>?@[\]^_{|}~"

@@ -58,6 +58,29 @@ _NO_FILLERS = words(
     " nuevas nome tipo tempo caminho horas trabalho fim inicio iniciar novo pessoas ligado desligado corrente direita"
     " имя время времени день год года году лет люди человек жизнь начала процентов занят занята занято заняты"
 )
+# Conjunctions, pronouns, modal verbs and adverbs that they lack.
+_MORE_FILLERS = {
+    "german": """
+        allerdings außerdem bereits bevor dabei dafür dagegen danach darf davon dennoch deswegen dürfen ebenfalls
+        ebenso entweder hätte hätten irgendwann irgendwie irgendwo jedoch jemand konnte leider manchmal mehrere
+        meistens müsste natürlich niemand obwohl seit sobald sogar solange sowohl trotz trotzdem überhaupt viele wäre
+        wären weder wegen ziemlich
+    """,
+    "french": """
+        afin ainsi allons assez beaucoup celle celui cependant chacun combien devons doivent enfin ensuite laquelle
+        lequel lorsque néanmoins parfois peuvent plutôt pourrais pourrait pourtant pouvons presque puisque quelque
+        quelques quoique rien sinon souvent surtout toute toutefois voulons
+    """,
+    "spanish": "alguien allí cualquiera debemos debería demasiado quizá quizás",
+    "portuguese": """
+        ainda além algo alguém algum alguma aliás apenas assim bastante contudo devemos deveria embora entretanto nada
+        ninguém outros podem podemos poderia pois porém portanto quase talvez todavia vários
+    """,
+    "russian": """
+        видимо вместо вообще вроде иначе кто-то либо любой наверное некоторые нигде никто ничто откуда поэтому притом
+        причем причём сюда что-то
+    """,
+}
 
 
 def detect(text: str) -> tuple[str, ...]:
@@ -79,6 +102,10 @@ def detect(text: str) -> tuple[str, ...]:
     return tuple(language for language, score in scores.items() if score == best)
 
 
+def among(names: frozenset[str]) -> tuple[str, ...]:
+    return tuple(language for language in _CLUES if language in names)
+
+
 def is_english(text: str) -> bool:
     """Whether it has a filler that only English has."""
     return bool(_english_in(text.lower()))
@@ -90,7 +117,9 @@ def fillers(language: str) -> frozenset[str]:
     from stop_words import get_stop_words
 
     sure, shared, _ = _CLUES.get(language, ("", "", ""))
-    return frozenset(get_stop_words(language)) - _NO_FILLERS | words(f"{sure} {shared}")
+    return frozenset(get_stop_words(language)) - _NO_FILLERS | words(
+        f"{sure} {shared} {_MORE_FILLERS.get(language, '')}"
+    )
 
 
 @lru_cache(maxsize=4096)
