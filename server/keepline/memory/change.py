@@ -269,26 +269,28 @@ def _make_room(tables: Tables, settings: Settings, spared: Collection[str]) -> l
 
 
 def _displace(tables: Tables, extra_notes: int, extra_bytes: int, spared: Collection[str]) -> list[Note]:
-    now = clock.now()
     # When only the bytes are over, a note with no body would make no room.
     by_count = extra_notes > 0
     limit, least_bytes = _WEIGHED + len(spared) + max(extra_notes, 0), 0 if by_count else 1
-    # Nobody chose an imported note, and its rule file still has it: until it is used, it gives way first.
-    imports = set(tables.notes.stalest(limit, least_bytes, unused_imports=True))
-    stalest = sorted(
-        {*imports, *tables.notes.stalest(limit, least_bytes)},
-        key=lambda each: (each not in imports, weigh(each.merit, each.uses, now - each.last_used), each.row),
-    )
     displaced: list[Note] = []
-    for standing in stalest:
+    for row in _least_important(tables, limit, least_bytes):
         if (len(displaced) >= extra_notes) if by_count else (extra_bytes <= 0):
             break
-        note = tables.notes.at_rows([standing.row]).get(standing.row)
+        note = tables.notes.at_rows([row]).get(row)
         if note and note.id not in spared:
             tables.notes.put_standing(note := note._replace(status="overflow"))
             displaced.append(note)
             extra_bytes -= len(note.body.encode())
     return displaced
+
+
+def _least_important(tables: Tables, limit: int, least_bytes: int) -> Iterator[int]:
+    """Nobody chose an imported note, and its rule file still has it: until it is used, it gives way first."""
+    now = clock.now()
+    for unused_imports in (True, False):
+        stalest = tables.notes.stalest(limit, least_bytes, unused_imports=unused_imports)
+        weighed = [(weigh(merit, uses, now - last_used), row) for row, merit, uses, last_used in stalest]
+        yield from (row for _, row in sorted(weighed))
 
 
 def _drop_least_recent(tables: Tables, spared: Collection[str]) -> list[Note]:
