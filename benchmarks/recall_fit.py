@@ -9,7 +9,7 @@ from unittest import mock
 from sklearn.linear_model import LogisticRegression
 
 from keepline.cues import overlap
-from keepline.recall import arrivals
+from keepline.recall import leads
 from recall_episodes import calls_of, is_long, opened, projects
 from recall_quality import report, tally
 
@@ -25,7 +25,7 @@ def examples(project):
         seen.extend(overlap.overlaps_in(index, step))
         return []
 
-    with opened(project, with_cues=False) as (call, keys), mock.patch.object(arrivals, "overlaps_in", watched):
+    with opened(project, with_cues=False) as (call, keys), mock.patch.object(leads, "overlaps_in", watched):
         key_of_row = dict(enumerate(keys.values(), start=1))
         for episode in project["episodes"]:
             needed, related = {need["note"] for need in episode["needs"]}, set()
