@@ -203,6 +203,7 @@ def test_an_editor_gets_lenses_and_diagnostics_from_the_disk(ann, start_server):
 
 
 def test_every_way_of_sharing_says_that_git_ignores_the_file(ann):
+    ann.git("--version")  # only git knows what it ignores, so this skips where there is none
     (ann.root / "AGENTS.md").write_text("## Testing\nVitest runs the unit tests.\n")
 
     def warned(title):
