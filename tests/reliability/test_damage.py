@@ -64,6 +64,17 @@ def test_damage_is_reported_set_aside_and_repaired(memory, bodies, how):
     assert memory.found("body7")[0] == "Note 7"
 
 
+def test_another_programs_writes_are_not_taken_for_damage(memory, open_memory, project):
+    """Only SQLite 3.44 and later checks the search index."""
+    memory.save("First")
+    assert memory.found("first") == ["First"]
+    other = open_memory(project)
+    for number in range(8):
+        other.save(f"Note {number}")
+        assert memory.ok("memory_doctor")["problems"] == []
+    assert len(memory.titles()) == 9
+
+
 def test_random_damage_never_stops_a_repair(memory, bodies, tmp_path, long):
     folder, chance = memory.context.store().path.parent, random.Random(1)
     shutil.copytree(folder, tmp_path / "whole")

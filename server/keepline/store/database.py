@@ -90,6 +90,8 @@ class Store:
         with Store(None, self.scope).read() as fresh:
             expected = schema.columns(fresh.connection)
         with self.read() as tables:
+            # SQLite checks the search index against what this connection last saw of it. A look-up renews that.
+            tables.index.matching([["any"]], 1)
             (verdict,) = tables.connection.execute("PRAGMA integrity_check(1)").fetchone()
             if verdict != "ok":
                 raise DamagedRecord(verdict)
