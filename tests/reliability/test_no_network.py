@@ -6,10 +6,16 @@ from keepline.operations.catalogue import CATALOGUE
 from support import MODEL_DIR
 
 # Python raises these audit events for any connection or name look-up, whichever library makes it.
+# A child program could connect unseen, so it counts too, unless it is git with every protocol barred.
 WATCHER = """
 import os, sys
 
+def is_offline_git(executable, command, folder, environment):
+    return "git" in str(command) and (environment or {}).get("GIT_ALLOW_PROTOCOL") == "none"
+
 def watch(event, arguments):
+    if event == "subprocess.Popen" and is_offline_git(*arguments):
+        return
     if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname", "subprocess.Popen"):
         with open(os.environ["NETWORK_LOG"], "a") as log:
             print(event, file=log)

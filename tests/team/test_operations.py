@@ -3,7 +3,7 @@
 import json
 import time
 
-from support import files_holding, keepline
+from support import files_holding, git, keepline
 
 TITLE = "Schema changes go through migrations"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -246,3 +246,17 @@ def test_check_names_a_mentioned_path_only_if_it_went_after_the_note_was_written
     assert check() == stale
     file.write_text(text.replace("See", "They were in"))
     assert check() == (0, [])
+
+
+def test_check_fetches_nothing_into_a_partial_clone_whatever_its_settings_allow(ann, clone, tmp_path):
+    (ann.root / "src").mkdir()
+    (ann.root / "src/cart.py").write_text("total = 0")
+    ann.write("totals.md", "# Totals\n\nSee src/cart.py\n")
+    ann.push()
+    ann.git("rm", "src/cart.py")
+    ann.push()
+    git(tmp_path / "origin.git", "config", "uploadpack.allowFilter", "true")
+    bob = clone("bob", "--no-local", "--filter=tree:0", "--config", "protocol.file.allow=always")
+    fetched = set(bob.root.glob(".git/objects/pack/*.pack"))
+    assert keepline("check", cwd=bob.root).returncode == 0
+    assert set(bob.root.glob(".git/objects/pack/*.pack")) == fetched

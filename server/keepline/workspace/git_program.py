@@ -6,8 +6,10 @@ import subprocess
 from pathlib import Path
 
 _PATIENCE = 5
-# Nothing that would run a program of the repository's choosing or reach a remote.
-_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false")
+# Nothing that would run a program of the repository's choosing.
+_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+# A partial clone fetches history as it is asked for it. Only this variable outranks every `protocol.*.allow` setting.
+_NO_REMOTES = {"GIT_ALLOW_PROTOCOL": "none"}
 
 
 def ask_git(root: Path, *arguments: str) -> str:
@@ -29,7 +31,7 @@ def _output(root: Path, *arguments: str) -> str:
         done = subprocess.run(
             [program, *_OPTIONS, *arguments],
             cwd=root,
-            env=environment,
+            env=environment | _NO_REMOTES,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_PATIENCE,
