@@ -183,7 +183,7 @@ class Runtime:
             for store in stores:
                 self.usage.release(store)
                 self._roots.pop(store, None)
-                store.close()
+                store.release()
 
         self.background.submit(close_stores, close_stores)
 

@@ -40,6 +40,7 @@ class Store:
         self._lock = threading.RLock()
         self._in_memory: Tables | None = None
         self._idle: list[Tables] = []
+        self._released = False
         self._inode: int | None = None
         self._writes = -1  # the file's count of them, when it was last seen
         self._went_back = False
@@ -103,6 +104,11 @@ class Store:
         with self._lock:
             while self._idle:
                 self._idle.pop().connection.close()
+
+    def release(self) -> None:
+        """Close it for good. Work that was queued for it still runs, but leaves no connection open."""
+        self._released = True
+        self.close()
 
     @contextlib.contextmanager
     def _transaction(self, begin: str, patience: float | None = None) -> Iterator[Tables]:
@@ -199,7 +205,7 @@ class Store:
 
     def _give_back(self, tables: Tables, inode: int | None) -> None:
         with self._lock:
-            if inode == self._inode and not tables.connection.in_transaction:
+            if inode == self._inode and not (self._released or tables.connection.in_transaction):
                 self._idle.append(tables)
             else:
                 tables.connection.close()
