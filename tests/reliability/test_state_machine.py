@@ -61,11 +61,16 @@ class Machine(RuleBasedStateMachine):
     def scope_of(self, title):
         return self.notes[title].scope if title in self.notes else "workspace"
 
+    def was_shared(self, title):
+        return title in self.notes and self.notes[title].shared
+
     def in_the_team(self):
         return sorted(title for title in self.notes if self.scope_of(title) == "team")
 
     @rule(title=TITLES, summary=SUMMARIES, body=BODIES, when=CUES, scope=st.sampled_from(["workspace", "team"]))
     def save(self, title, summary, body, when, scope):
+        if self.was_shared(title) and self.notes[title].forgotten:
+            return  # an archived copy leaves its title free for a second note, which this model can't hold
         scope = self.scope_of(title) if title in self.notes else scope
         result = self.memory.ok("memory_save", title=title, summary=summary, body=body, when=when, scope=scope)
         self.written(result, title, summary, body, when)
@@ -79,7 +84,7 @@ class Machine(RuleBasedStateMachine):
         if result["asked"]:
             self.waiting, self.gate_open = (result["suggestionId"], title, summary), False
 
-    @precondition(lambda self: self.waiting and self.scope_of(self.waiting[1]) == "workspace")
+    @precondition(lambda self: self.waiting and not self.was_shared(self.waiting[1]))
     @rule(keep=st.booleans())
     def decide(self, keep):
         (suggestion_id, title, summary), self.waiting, self.gate_open = self.waiting, None, keep
@@ -103,8 +108,10 @@ class Machine(RuleBasedStateMachine):
     @rule(data=st.data(), new_title=TITLES)
     def rename(self, data, new_title):
         title = data.draw(st.sampled_from(sorted(self.notes)))
-        if new_title in self.notes and self.scope_of(new_title) != self.scope_of(title):
-            return  # two scopes may share a title, which this model can't hold
+        if new_title in self.notes and new_title != title:
+            places = {(self.scope_of(each), self.was_shared(each)) for each in (title, new_title)}
+            if len(places) > 1 or places == {("workspace", True)}:
+                return  # nor can it hold a title that two scopes, or a note and an archived copy, share
         result = self.memory.call("memory_update", id=self.notes[title].id, title=new_title)
         assert result.get("code") == ("conflict" if new_title in self.notes.keys() - {title} else None)
         if result["ok"]:
