@@ -1,7 +1,7 @@
 """What a save says of notes that look alike, and how two statements are told apart."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from keepline.similarity.judge import judge
@@ -158,6 +158,7 @@ PIECES = st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=12).map("".joi
 
 
 @given(PIECES, PIECES, PIECES, PIECES)
+@example("", "万十A一pm不A", "", "万一一A一一不A")
 def test_any_two_texts_relate_the_same_either_way(title, summary, other_title, other_summary):
     first, second = read(title, summary), read(other_title, other_summary)
     there, back = judge(first, second), judge(second, first)

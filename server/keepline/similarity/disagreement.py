@@ -136,7 +136,8 @@ def _swap(first: Reading, second: Reading) -> Disagreement | None:
             continue
         kind: Kind = "swapped name" if is_named else "swapped words"
         # With no title, "run make lint" and "run make test" could be two steps, or two answers to one question.
-        if not (first.title and second.title) and (not is_named or one.index(mine[0]) < _OPENING):
+        is_subject = min(one.index(mine[0]), other.index(yours[0])) < _OPENING
+        if not (first.title and second.title) and (not is_named or is_subject):
             kind = "unclear swap"
         terms = _untitled([*mine, *yours], first, second)
         return Disagreement(kind, [word.spelling for word in mine], [word.spelling for word in yours], terms)
