@@ -1,6 +1,8 @@
 """The team scope in each operation, on the command line, and in an editor."""
 
 import json
+import subprocess
+import sys
 import time
 
 from support import files_holding, git, keepline
@@ -260,3 +262,12 @@ def test_check_fetches_nothing_into_a_partial_clone_whatever_its_settings_allow(
     fetched = set(bob.root.glob(".git/objects/pack/*.pack"))
     assert keepline("check", cwd=bob.root).returncode == 0
     assert set(bob.root.glob(".git/objects/pack/*.pack")) == fetched
+
+
+def test_a_search_on_the_command_line_loads_no_parser_where_there_are_no_team_files(memory, project):
+    memory.save("Mail relay", "Port 2525")
+    script = "import sys; from keepline.cli.main import main; main(['search', 'mail relay']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=project, check=True, capture_output=True)
+    printed = set(done.stdout.decode().split())
+    assert "2525" in printed
+    assert not {"keepline.team.reading", "keepline.formats.markdown", "subprocess"} & printed

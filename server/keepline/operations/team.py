@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from keepline.formats import values as read
 from keepline.memory import edit
@@ -19,10 +19,13 @@ from keepline.search.query import Query
 from keepline.team import trust
 from keepline.team.cache import caught_up
 from keepline.team.folder import FOLDER
-from keepline.team.problems import Problem, outdated, stale_mentions, survey
 from keepline.wording import Phrase, counted, one_line, shown
 from keepline.workspace.git import find_repository, home_folder, resolved
 from keepline.workspace.identity import Workspace
+
+# Every search on the command line calls `untrusted`, and most have no team file to parse.
+if TYPE_CHECKING:
+    from keepline.team.problems import Problem
 
 
 def share(context: Context, arguments: Arguments) -> Reply:
@@ -43,6 +46,8 @@ def share(context: Context, arguments: Arguments) -> Reply:
 
 
 def team(context: Context, arguments: Arguments) -> Reply:
+    from keepline.team.problems import outdated, survey
+
     context.require_workspace()
     if arguments.get("trust") is not None:
         trust.set_trust(context, arguments["trust"])
@@ -93,6 +98,8 @@ def untrusted(context: Context, arguments: Arguments) -> Reply:
 
 def check(runtime: Runtime, folder: Path) -> Result:
     """`keepline check`. It goes around `run`, which would mark the repository and keep a cache: this writes nothing."""
+    from keepline.team.problems import outdated, stale_mentions, survey
+
     folder = resolved(folder)
     repository = find_repository(folder, home_folder())
     top = repository.root if repository else folder
@@ -153,7 +160,7 @@ def _folders(context: Context, files: Sequence[str]) -> list[str]:
     return sorted(folder.as_uri() for folder in folders if resolved(folder) == folder and folder.is_dir())
 
 
-def _views(context: Context, problems: Sequence[Problem]) -> list[dict[str, Any]]:
+def _views(context: Context, problems: Sequence["Problem"]) -> list[dict[str, Any]]:
     root = context.require_workspace().root
     return [
         {"file": file, "uri": (root / file).as_uri(), "line": line, "reason": context.say(reason)}
@@ -161,7 +168,7 @@ def _views(context: Context, problems: Sequence[Problem]) -> list[dict[str, Any]
     ]
 
 
-def _lines(context: Context, problems: Sequence[Problem]) -> list[str]:
+def _lines(context: Context, problems: Sequence["Problem"]) -> list[str]:
     return [one_line(f"{file}:{line}: {context.say(reason)}") for file, line, reason in problems]
 
 
