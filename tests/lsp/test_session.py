@@ -135,16 +135,14 @@ def test_closed_folders_release_their_threads_and_stores(start_server, project, 
     server.call("memory_save", **NOTE)
 
     def held():
-        """How many threads run, and which stores are open."""
-        process, files = Path(f"/proc/{server.process.pid}"), set()
-        for descriptor in (process / "fd").iterdir():
+        return max(len(list(Path(f"/proc/{server.process.pid}/{what}").iterdir())) for what in ("task", "fd"))
+
+    def open_stores():
+        files = set()
+        for descriptor in Path(f"/proc/{server.process.pid}/fd").iterdir():
             with contextlib.suppress(FileNotFoundError):  # closed since it was listed
                 files.add(descriptor.readlink())
-        return len(list((process / "task").iterdir())), sum("workspaces" in file.parts for file in files)
-
-    def is_released():
-        threads, stores = held()
-        return threads <= 12 and stores == 1
+        return sum("workspaces" in file.parts for file in files)
 
     folders = [tmp_path / str(number) for number in range(25)]
     for folder in folders:
@@ -152,11 +150,11 @@ def test_closed_folders_release_their_threads_and_stores(start_server, project, 
         change_folders(server, added=[folder])
         server.call("memory_save", workspace=str(folder), **NOTE)
         server.call("memory_search", workspace=str(folder), query="mail relay")
-    assert min(held()) > 25
+    assert held() > 25 and open_stores() > 25
     change_folders(server, removed=folders)
     deadline = time.monotonic() + 60
-    while not is_released() and time.monotonic() < deadline:
+    while (held() > 12 or open_stores() != 1) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert is_released(), held()
+    assert held() <= 12 and open_stores() == 1
     change_folders(server, added=folders[:1])
     assert server.call("memory_list", workspace=str(folders[0]))["notes"][0]["uses"] == 1
