@@ -34,6 +34,10 @@ class Expected:
     def scope(self):
         return "team" if self.shared and not self.forgotten else "workspace"
 
+    @property
+    def is_copy(self):
+        return self.shared and self.forgotten
+
     def becomes(self, *content):
         if self.versions[-1:] != [content]:
             self.versions.append(content)
@@ -69,7 +73,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(title=TITLES, summary=SUMMARIES, body=BODIES, when=CUES, scope=st.sampled_from(["workspace", "team"]))
     def save(self, title, summary, body, when, scope):
-        if self.was_shared(title) and self.notes[title].forgotten:
+        if title in self.notes and self.notes[title].is_copy:
             return  # an archived copy leaves its title free for a second note, which this model can't hold
         scope = self.scope_of(title) if title in self.notes else scope
         result = self.memory.ok("memory_save", title=title, summary=summary, body=body, when=when, scope=scope)
@@ -108,10 +112,9 @@ class Machine(RuleBasedStateMachine):
     @rule(data=st.data(), new_title=TITLES)
     def rename(self, data, new_title):
         title = data.draw(st.sampled_from(sorted(self.notes)))
-        if new_title in self.notes and new_title != title:
-            places = {(self.scope_of(each), self.was_shared(each)) for each in (title, new_title)}
-            if len(places) > 1 or places == {("workspace", True)}:
-                return  # nor can it hold a title that two scopes, or a note and an archived copy, share
+        namesake = self.notes.get(new_title) if new_title != title else None
+        if namesake and (namesake.is_copy or namesake.scope != self.scope_of(title)):
+            return  # nor can it hold a title that two scopes, or a note and an archived copy, share
         result = self.memory.call("memory_update", id=self.notes[title].id, title=new_title)
         assert result.get("code") == ("conflict" if new_title in self.notes.keys() - {title} else None)
         if result["ok"]:
