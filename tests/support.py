@@ -89,6 +89,16 @@ def keepline(*arguments, cwd, stdin="", env=None):
     return subprocess.run(command, cwd=cwd, input=stdin, env=environment, capture_output=True, encoding="utf-8")
 
 
+def output_and_modules(*arguments, cwd=None, stdin=""):
+    """What the command line prints, and the modules that it loads for that."""
+    script = "import sys; from keepline.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, *arguments], cwd=cwd, input=stdin, encoding="utf-8"
+    )
+    *output, modules = printed.splitlines()
+    return output, set(modules.split())
+
+
 def bound_by_permissions(command):
     """The command, without root's leave to write anywhere."""
     if os.name == "nt":

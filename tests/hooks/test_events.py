@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support import KEEPLINE, NOTE_FOR_STEP, files_holding, git, keepline, repository
+from support import KEEPLINE, NOTE_FOR_STEP, files_holding, git, keepline, output_and_modules, repository
 
 PATCH = "*** Begin Patch\n*** Update File: a.ts\n*** Move to: gen/a.ts\n@@\n-a\n+b\n*** End Patch"
 PUSH, BUILD, ERROR = {"command": "schemer push"}, {"command": "./build"}, "error E6305"
@@ -297,12 +297,11 @@ def test_a_mistyped_hook_says_so_and_blocks_nothing(words, project):
 
 
 def test_a_tool_hook_loads_nothing_of_the_command_line_or_the_servers(project):
-    script = "import sys; from keepline.cli.main import main; main(['hook', 'event']); print(*sys.modules)"
     event = json.dumps(READ | {"cwd": str(project)})
-    answer, modules = subprocess.check_output([sys.executable, "-c", script], input=event, text=True).splitlines()
+    (answer,), modules = output_and_modules("hook", "event", stdin=event)
     assert shown(answer) == ["read"]
-    assert not {"argparse", "keepline.cli.command", "lark", "pygls", "mcp", "numpy"} & set(modules.split())
-    assert not {"hashlib", "platformdirs", "tomllib", "keepline.search", "keepline.guard"} & set(modules.split())
+    assert not {"argparse", "keepline.cli.command", "lark", "pygls", "mcp", "numpy"} & modules
+    assert not {"hashlib", "platformdirs", "tomllib", "keepline.search", "keepline.guard"} & modules
 
 
 @pytest.mark.parametrize(
@@ -310,9 +309,8 @@ def test_a_tool_hook_loads_nothing_of_the_command_line_or_the_servers(project):
     [{"tool_input": {"file_path": "docs/other.txt"}}, {"tool_name": "Bash", "tool_input": {"command": "make html"}}],
 )
 def test_a_tool_hook_that_meets_nothing_loads_no_record(call, project):
-    script = "import sys; from keepline.cli.main import main; main(['hook', 'event']); print(*sys.modules)"
     event = json.dumps(READ | call | {"cwd": str(project)})
-    modules = subprocess.check_output([sys.executable, "-c", script], input=event, text=True).split()
+    _, modules = output_and_modules("hook", "event", stdin=event)
     assert "keepline.recall.leads" in modules and "keepline.model" not in modules
 
 

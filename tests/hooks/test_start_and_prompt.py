@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from keepline.cli.main import main
-from support import files_holding
+from support import files_holding, output_and_modules
 
 
 @pytest.fixture
@@ -81,11 +81,10 @@ def test_an_unknown_flag_is_passed_over(notes, project):
 
 
 def test_the_prompt_hook_loads_nothing_heavy(notes, project):
-    script = "import sys; from keepline.cli.main import main; main(['hook', 'prompt']); print(*sys.modules)"
     event = json.dumps({"cwd": str(project), "prompt": "mail relay"})
-    output, modules = subprocess.check_output([sys.executable, "-c", script], input=event, text=True).splitlines()
+    (output,), modules = output_and_modules("hook", "prompt", stdin=event)
     assert "2525" in output
-    assert not {"pygls", "mcp", "numpy", "onnxruntime"} & set(modules.split())
+    assert not {"pygls", "mcp", "numpy", "onnxruntime"} & modules
 
 
 def test_start_answers_under_the_events_own_name_and_for_a_workspace_root(hook, notes, project):

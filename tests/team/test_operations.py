@@ -1,11 +1,9 @@
 """The team scope in each operation, on the command line, and in an editor."""
 
 import json
-import subprocess
-import sys
 import time
 
-from support import files_holding, git, keepline
+from support import files_holding, git, keepline, output_and_modules
 
 TITLE = "Schema changes go through migrations"
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -266,8 +264,6 @@ def test_check_fetches_nothing_into_a_partial_clone_whatever_its_settings_allow(
 
 def test_a_search_on_the_command_line_loads_no_parser_where_there_are_no_team_files(memory, project):
     memory.save("Mail relay", "Port 2525")
-    script = "import sys; from keepline.cli.main import main; main(['search', 'mail relay']); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], cwd=project, check=True, capture_output=True)
-    printed = set(done.stdout.decode().split())
-    assert "2525" in printed
-    assert not {"keepline.team.reading", "keepline.formats.markdown", "subprocess"} & printed
+    output, modules = output_and_modules("search", "mail relay", cwd=project)
+    assert "2525" in output[-1]
+    assert not {"keepline.team.reading", "keepline.formats.markdown", "subprocess"} & modules
